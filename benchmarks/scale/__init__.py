@@ -1,0 +1,1 @@
+"""Every staff page and command, on small, large and awkward inputs."""

@@ -1,0 +1,103 @@
+"""What is timed. Order matters: the first steps find no stored scores, `analyze` reads what
+`export_study` wrote, and the last steps change the home.
+"""
+
+import io
+import shlex
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin
+from django.core.management import call_command
+from django.test import Client
+from django.urls import reverse
+
+from benchmarks.scale.sizes import NAME, Size
+from evaluation.forms.studies import StudyForm
+from evaluation.models import Corpus, Job, Study
+
+CORPUS_PAGES = ["corpus", "rouge", "train", "generate", "upload-jokes", "new-study"]
+STUDY_PAGES = ["study", "study-jokes", "raters", "quality", "design", "downloads", "preview"]
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    run: Callable[[], object]
+    repeatable: bool = False
+
+
+def steps(size: Size, client: Client) -> Iterator[Step]:
+    yield command("rouge, first", f"rouge {NAME}")
+    yield command("rouge", f"rouge {NAME}")
+    yield command("report, first", f"report {NAME}")
+    yield command("report", f"report {NAME}")
+    yield command("report json", f"report {NAME} --format json")
+    for suffix in ("html", "tex", "pdf", "csv", "zip"):
+        yield command(f"export_study {suffix}", f"export_study {NAME} {_file(suffix)}")
+    for suffix in ("csv", "zip"):
+        yield command(f"analyze {suffix}", f"analyze {_file(suffix)}")
+    for action in ("progress", "links"):
+        yield command(f"manage_study {action}", f"manage_study {NAME} {action}")
+    yield from _dashboard(size, client)
+    yield from _admin(client)
+    options = f"--design {size.design} --raters {size.raters} --setups {size.setups}"
+    yield command("create_study", f"create_study new --corpus {NAME} {options} --allow-offensive")
+    yield command("rouge --trivial", f"rouge {NAME} --trivial")
+
+
+def command(name: str, line: str) -> Step:
+    output = {"stdout": io.StringIO(), "stderr": io.StringIO()}
+    return Step(name, lambda: call_command(*shlex.split(line), **output))
+
+
+def page(name: str, send: Callable[..., Any], address: str, /, **fields: object) -> Step:
+    def run() -> None:
+        response = send(address, fields, follow=True)
+        if response.status_code != 200 or b"notice error" in response.getvalue():
+            raise RuntimeError(f"{address} failed, with status {response.status_code}.")
+
+    return Step(f"page {name}", run, repeatable=True)
+
+
+def _file(suffix: str) -> str:
+    return shlex.quote(str(settings.HOME / f"{NAME}.{suffix}"))
+
+
+def _dashboard(size: Size, client: Client) -> Iterator[Step]:
+    corpus, study, job = Corpus.named(NAME), Study.named(NAME), Job.objects.latest("pk")
+    views = {
+        "home": [],
+        "jobs": [],
+        "job": [job.pk],
+        **{view: [corpus.pk] for view in CORPUS_PAGES},
+        **{view: [study.pk] for view in STUDY_PAGES},
+        "rater": [study.pk, 1],
+    }
+    for view, arguments in views.items():
+        yield page(view, client.get, reverse(view, args=arguments))
+    yield page("inside", client.get, reverse("inside", args=[corpus.pk]), job=job.pk)
+    jokes, table = (reverse(view, args=[study.pk]) for view in ("study-jokes", "study-table"))
+    yield page("study-jokes, search", client.get, jokes, search="the", criterion="funniness")
+    yield page("study-table", client.get, table, table="means", format="latex")
+
+    form = StudyForm(corpus)
+    fields = {f.html_name: f.value() for part in (form, *form.criteria) for f in part}
+    fields |= {"name": "new", "allow_offensive": "on"}
+    fields |= {name: getattr(size, name) for name in ("design", "raters", "setups")}
+    filled = {name: value for name, value in fields.items() if value is not None}
+    yield page("new-study, preview", client.post, reverse("new-study", args=[corpus.pk]), **filled)
+
+
+def _admin(client: Client) -> Iterator[Step]:
+    yield page("admin", client.get, reverse("admin:index"))
+    for model in filter(admin.site.is_registered, Corpus._meta.app_config.get_models()):
+        name = model._meta.model_name
+        yield page(f"admin {name}", client.get, reverse(f"admin:evaluation_{name}_changelist"))
+        if record := model._default_manager.last():
+            address = reverse(f"admin:evaluation_{name}_change", args=[record.pk])
+            yield page(f"admin {name}, one", client.get, address)
+    search = reverse("admin:evaluation_joke_changelist")
+    yield page("admin joke, search", client.get, search, q="zebra")
