@@ -43,7 +43,6 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "humorlab.urls"
-WSGI_APPLICATION = "humorlab.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -151,7 +150,6 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "WARNING"},
-        "waitress.queue": {"level": "ERROR"},  # it warns whenever a request waits for a thread
         "humorlab": {"level": environment.log_level()},
         "evaluation": {"level": environment.log_level()},
     },

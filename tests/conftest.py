@@ -54,6 +54,13 @@ def humorlab(tmp_path):
 
 
 @pytest.fixture
+def site(shared_database, tmp_path):
+    """The real command on the test's database, with a broker named so that it starts no worker."""
+    urls = {"DATABASE_URL": os.environ["DATABASE_URL"], "CELERY_BROKER_URL": "redis+socket://none"}
+    return Installation(tmp_path / "home", **urls)
+
+
+@pytest.fixture
 def empty_postgresql():
     """The URL of a new database, for an `Installation`."""
     if not (server := os.environ.get("TEST_DATABASE_URL")):

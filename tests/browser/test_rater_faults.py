@@ -1,8 +1,5 @@
 """Nothing is lost or doubled, whatever happens between the key press and the commit."""
 
-import os
-import subprocess
-import sys
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
@@ -16,7 +13,7 @@ from evaluation.studies.participation import withdraw
 from evaluation.studies.states import set_state
 from tests.browser.rater_tab import expect_joke, expect_saved, open_link, rate, varied
 from tests.evaluation.studies.building import make_study, ready, stored_scores
-from tests.processes import answers, free_port, wait_until
+from tests.processes import free_port
 
 
 @pytest.fixture
@@ -39,15 +36,10 @@ def lose_ratings(page):
 
 
 @contextmanager
-def server_to_kill(port):
-    command = [sys.executable, "-m", "waitress", f"--listen=127.0.0.1:{port}"]
-    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "humorlab.settings"}
-    with subprocess.Popen([*command, "humorlab.wsgi:application"], env=environment) as process:
-        try:
-            wait_until(lambda: answers(port))
-            yield
-        finally:
-            process.kill()
+def killed_afterwards(site, port):
+    with site.serving(port) as server:
+        yield
+        server.kill()
 
 
 def test_ten_jokes_offline_even_when_the_deck_is_at_its_thinnest(page, rater):
@@ -73,17 +65,17 @@ def test_running_out_of_jokes_offline_waits_and_then_goes_on(page, rater):
     assert stored_scores(rater) == varied(21)
 
 
-def test_a_light_cold_page_and_then_a_killed_server(page, rater, shared_database):
+def test_a_light_cold_page_and_then_a_killed_server(page, rater, site):
     port, requests = free_port(), []
     page.on("requestfinished", lambda request: requests.append(request))
-    with server_to_kill(port):
+    with killed_afterwards(site, port):
         open_link(page, rater, f"http://127.0.0.1:{port}")
         assert len(requests) == 4
         assert sum(len(request.response().body()) for request in requests) < 30_000
         rate(page, "111", "222")
     rate(page, "333", "444")
     expect(page.locator("#sync")).to_contain_text("unsent")
-    with server_to_kill(port):
+    with killed_afterwards(site, port):
         expect_saved(page)
     assert stored_scores(rater) == ["111", "222", "333", "444"]
 

@@ -1,6 +1,5 @@
 """The sample Caddyfile, in front of `serve`, with a certificate from an authority of its own."""
 
-import os
 import shutil
 import ssl
 import subprocess
@@ -12,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.evaluation.studies.building import answer, make_study
-from tests.processes import Installation, free_port, wait_until
+from tests.processes import free_port, wait_until
 from tests.services import is_open
 
 SAMPLE = Path(__file__).parents[2] / "deploy" / "Caddyfile"
@@ -49,20 +48,19 @@ def proxy(folder, port, upstream):
 
 @pytest.mark.skipif(not shutil.which("caddy"), reason="Caddy is not installed")
 def test_staff_log_in_and_raters_rate_over_https_and_no_log_holds_a_link(
-    shared_database, admin_user, tmp_path, settings
+    site, admin_user, tmp_path, settings
 ):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
     admin_user.set_password("password")
     admin_user.save()
     rater = make_study(setups=5).raters.first()
     link, port, upstream = f"/r/{rater.token}/", free_port(), free_port()
-    site = f"https://localhost:{port}"
-    humorlab = Installation(tmp_path / "home", DATABASE_URL=os.environ["DATABASE_URL"])
-    humorlab.environment |= {"HUMORLAB_URL": site, "HUMORLAB_LOG_LEVEL": "info"}
+    url = f"https://localhost:{port}"
+    site.environment |= {"HUMORLAB_URL": url, "HUMORLAB_LOG_LEVEL": "info"}
 
     with proxy(tmp_path, port, upstream) as client:
-        client.headers.update({"Referer": site + link, "Origin": site})
-        with humorlab.serving(upstream, stderr=subprocess.PIPE) as server:
+        client.headers.update({"Referer": url + link, "Origin": url})
+        with site.serving(upstream, stderr=subprocess.PIPE) as server:
             form = BeautifulSoup(client.get("/login/").text, "html.parser")
             fields = {
                 field["name"]: field.get("value", "") for field in form("input", type="hidden")
@@ -74,9 +72,11 @@ def test_staff_log_in_and_raters_rate_over_https_and_no_log_holds_a_link(
             assert all(cookie.secure for cookie in client.cookies.jar)
             assert "max-age" in login.headers["Strict-Transport-Security"]
 
+            client.cookies.clear()
             client.post(link, data={"consent": "on"})
             assert client.post(link, data=answer(rater, 1)).headers["Location"] == link
-            assert client.post(link, data=answer(rater, 2) | {"x": "x" * 200_000}).is_error
+            padded = answer(rater, 2) | {"x": "x" * 200_000}
+            assert client.post(link, data=padded).status_code == 413
             for mangled in (link[:-1], f"{link}nothing/", link[2:], f"{link}?PROLIFIC_PID=p-42"):
                 client.get(mangled)
             server.terminate()
