@@ -1,6 +1,7 @@
 """All that a rater's browser is ever told about items."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from evaluation.models import Item, Rater, Rating
 
@@ -28,6 +29,10 @@ class Deck:
     first_unrated: int
     cards: list[Card]
 
+    def to_record(self) -> dict[str, Any]:
+        """Not `asdict`, which is slow because it copies every value."""
+        return vars(self) | {"cards": [*map(vars, self.cards)]}
+
 
 def first_unrated(rater: Rater) -> int:
     rated = set(rater.ratings.values_list("position", flat=True))
@@ -35,23 +40,24 @@ def first_unrated(rater: Rater) -> int:
 
 
 def deal(rater: Rater, *, unrated: int, around: int) -> Deck:
-    first = max(1, around - BEHIND)
-    ids = rater.place.itinerary.items[first - 1 : around + AHEAD]
-    items = Item.objects.only("setup", "punchline").in_bulk(ids)
+    first, last = max(1, around - BEHIND), around + AHEAD
+    ids = rater.place.itinerary.items[first - 1 : last]
+    items = Item.objects.filter(pk__in=ids).values_list("pk", "setup", "punchline")
+    jokes = {id_: (setup, punchline) for id_, setup, punchline in items}
     # The rater of a preview is not stored, and has no ratings.
-    ratings = {r.item_id: r for r in rater.ratings.filter(item__in=ids)} if rater.pk else {}
-    cards = [_card(items[id_], at, ratings.get(id_)) for at, id_ in enumerate(ids, first)]
+    near = rater.ratings.filter(position__range=(first, last)) if rater.pk else []
+    ratings = {rating.position: rating for rating in near}
+    cards = [_card(id_, at, *jokes[id_], ratings.get(at)) for at, id_ in enumerate(ids, first)]
     return Deck(unrated, cards)
 
 
-def _card(item: Item, position: int, rating: Rating | None) -> Card:
-    length = len(item.setup) + len(item.punchline)
+def _card(id_: str, position: int, setup: str, punchline: str, rating: Rating | None) -> Card:
     return Card(
-        id=item.id,
+        id=id_,
         position=position,
-        setup=item.setup,
-        punchline=item.punchline,
-        size=sum(length > step for step in TYPE_STEPS),
+        setup=setup,
+        punchline=punchline,
+        size=sum(len(setup + punchline) > step for step in TYPE_STEPS),
         revision=rating.revision if rating else 0,
         fields=rating.answer.to_fields() if rating else {},
     )

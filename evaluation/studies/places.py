@@ -25,8 +25,9 @@ def join_study(study: Study, participant: str) -> Rater:
         return _seat(study, place, participant=participant, consented_at=timezone.now())
 
 
-def has_room(study: Study) -> bool:
-    return bool(_free_place(study) or _longest_idle(study))
+def next_place(study: Study) -> Place | None:
+    """The one that a newcomer would get now."""
+    return _free_place(study) or (idle.place if (idle := _longest_idle(study)) else None)
 
 
 def invite_rater(study: Study) -> Rater:
@@ -57,7 +58,7 @@ def _release(rater: Rater) -> bool:
 
 def _free_place(study: Study) -> Place | None:
     held = study.raters.filter(status=Rater.Status.CURRENT).values("place")
-    return study.places.exclude(pk__in=held).only("pk").first()
+    return study.places.exclude(pk__in=held).only("study", "size").first()
 
 
 def _longest_idle(study: Study) -> Rater | None:

@@ -1,7 +1,6 @@
 """A rater's private link. Every form posts to the link, and the link shows whatever is next."""
 
 import time
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -85,7 +84,7 @@ def _show(request: HttpRequest, token: str, asked: int | None) -> HttpResponse:
 def _deck(rater: Rater) -> dict[str, Any]:
     require_able_to_rate(rater)
     unrated = first_unrated(rater)
-    return asdict(deal(rater, unrated=unrated, around=unrated))
+    return deal(rater, unrated=unrated, around=unrated).to_record()
 
 
 def _receive(request: HttpRequest, token: str) -> HttpResponse:

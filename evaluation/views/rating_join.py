@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from evaluation.models import Study
 from evaluation.models.studies import new_token
 from evaluation.studies.access import BlockedError, Obstacle, require_open
-from evaluation.studies.places import has_room, join_study
+from evaluation.studies.places import join_study, next_place
 from evaluation.views.rating_pages import consent_page, rater_view
 
 # Ours, Prolific's, Mechanical Turk's and CloudResearch Connect's, in lower case.
@@ -37,10 +37,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if participant and (returning := study.raters.filter(participant=participant).first()):
         return redirect("rate", returning.token)
     require_open(study)
-    if not has_room(study):
+    if (place := next_place(study)) is None:
         raise BlockedError(Obstacle.FULL)
-    items = study.places.values_list("size", flat=True)[0]
-    return consent_page(study, items, participant=participant, visitor=f"visitor-{new_token()}")
+    visitor = f"visitor-{new_token()}"
+    return consent_page(study, place.size, participant=participant, visitor=visitor)
 
 
 def _participant(request: HttpRequest) -> str:

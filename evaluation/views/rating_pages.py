@@ -5,7 +5,7 @@ Templates get plain values and never a model, so that no template can reach a sy
 
 import time
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import wraps
 from math import ceil
 from typing import Any
@@ -153,7 +153,7 @@ class Pages:
             "flags": [(name, label, name in card.fields) for name, label in FLAGS.items()],
             "problem": problem,
             "shown": card.fields.get("shown") or f"{time.time():.1f}",
-            "deck": asdict(deck) | {"sizes": self.rater.place.itinerary.sizes, "at": position},
+            "deck": deck.to_record() | {"sizes": self.rater.place.itinerary.sizes, "at": position},
         }
         return page("item", **self.frame, **self._progress(position), **context)
 

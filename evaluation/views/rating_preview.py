@@ -1,7 +1,5 @@
 """The first place's pages for staff. Nothing is stored, so the address holds the position."""
 
-from dataclasses import asdict
-
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -24,7 +22,7 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
         position = int(number_within(request.POST.get("position", ""), 1, len(items)) or 0)
     if wants_json(request):
         deck = deal(pages.rater, unrated=position, around=position)
-        return JsonResponse({"revision": 1, "deck": asdict(deck)})
+        return JsonResponse({"revision": 1, "deck": deck.to_record()})
     return redirect("preview-item", pk, position) if position else pages.consent()
 
 

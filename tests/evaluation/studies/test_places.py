@@ -10,7 +10,7 @@ from evaluation.models import Rater, Rating, Study
 from evaluation.studies.access import BlockedError, Obstacle
 from evaluation.studies.creation import Crowd
 from evaluation.studies.participation import withdraw
-from evaluation.studies.places import has_room, invite_rater, join_study, release_place
+from evaluation.studies.places import invite_rater, join_study, next_place, release_place
 from evaluation.studies.saving import save_rating
 from evaluation.studies.states import set_state
 from modeling.errors import UserError
@@ -69,7 +69,7 @@ def test_a_newcomer_gets_an_idle_place_but_never_a_finished_active_or_invited_on
     ready(invite_rater(study))
     rate(finished, range(1, 6))
     rate(idle, [1])
-    assert not has_room(study)
+    assert not next_place(study)
     let_time_pass()
     rate(active, [1])
 
@@ -79,7 +79,7 @@ def test_a_newcomer_gets_an_idle_place_but_never_a_finished_active_or_invited_on
     assert (newcomer.ratings.count(), idle.ratings.count()) == (0, 1)
     assert newcomer.token != idle.token
     study.refresh_from_db()
-    assert not has_room(study)
+    assert not next_place(study)
 
 
 def test_time_during_a_pause_is_not_idleness(db):
@@ -87,9 +87,9 @@ def test_time_during_a_pause_is_not_idleness(db):
     join_study(study, "patient")
     let_time_pass()
     study.refresh_from_db()
-    assert has_room(study)
+    assert next_place(study)
     set_state(study, Study.State.OPEN)
-    assert not has_room(study)
+    assert not next_place(study)
 
 
 def test_nobody_loses_a_place_while_another_is_free(db):
