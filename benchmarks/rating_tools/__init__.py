@@ -1,0 +1,1 @@
+"""HumorLab and its peers, each serving the same items on loopback."""
