@@ -1,14 +1,31 @@
-"""Inserting many rows in one transaction that is still short."""
+"""Writing many rows in transactions that are still short.
 
-from collections.abc import Callable, Sequence
-from typing import Any
+Django's `bulk_create` and `bulk_update` build their SQL inside the transaction. That is most of
+their time, and on SQLite every rater waits for it, so the statements here are written out.
+"""
 
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, ForeignKey, Model
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from time import monotonic, sleep
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db.models import Field, ForeignKey, Model, QuerySet
+
+CHUNK_ROWS = 2000
+
+T = TypeVar("T")
+
+
+def in_chunks(rows: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, CHUNK_ROWS)):
+        yield chunk
 
 
 def prepare_insert(model: type[Model], rows: Sequence[Model]) -> Callable[[], None]:
-    """As `bulk_create`, with its slow part done now, before anyone takes SQLite's write lock.
+    """As `bulk_create`, with its slow part done now.
 
     The rows that these refer to need to be stored only when the result is called.
     """
@@ -37,6 +54,39 @@ def insert_values(
     marks = ", ".join(["%s"] * len(fields))
     with connection.cursor() as cursor:
         cursor.executemany(f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks})", rows)
+
+
+def update_slowly(
+    model: type[Model], names: Sequence[str], rows: Mapping[int, Sequence[Any]]
+) -> None:
+    """Give the named fields new values, by primary key, in a transaction for each chunk."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    fields = {field.name: field for field in model._meta.concrete_fields}
+    prepare = [fields[name].get_db_prep_save for name in names]
+    changes = ", ".join(f"{connection.ops.quote_name(fields[name].column)} = %s" for name in names)
+    for chunk in in_chunks(rows.items()):
+        values = [
+            [*(each(value, connection) for each, value in zip(prepare, row, strict=True)), pk]
+            for pk, row in chunk
+        ]
+        with _leaving_a_gap(), connection.cursor() as cursor:
+            cursor.executemany(f"UPDATE {model._meta.db_table} SET {changes} WHERE id = %s", values)
+
+
+def delete_slowly(rows: QuerySet[Any]) -> None:
+    """Rows that depend on these should have gone first."""
+    for ids in in_chunks(rows.values_list("pk", flat=True)):
+        with _leaving_a_gap():
+            rows.model._base_manager.filter(pk__in=ids).only("pk").delete()
+
+
+@contextmanager
+def _leaving_a_gap() -> Iterator[None]:
+    """A transaction, and then as long a pause: SQLite has no queue for those who wait."""
+    with transaction.atomic():
+        began = monotonic()
+        yield
+    sleep(monotonic() - began)
 
 
 def _parent_id(row: Model, field: ForeignKey) -> int | None:

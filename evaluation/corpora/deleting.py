@@ -7,8 +7,8 @@ import secrets
 
 from django.db import transaction
 
-from evaluation.corpora.linking import delete_lexicon
-from evaluation.corpora.staging import delete_slowly
+from evaluation.bulk import delete_slowly
+from evaluation.corpora.lexicons import delete_lexicon
 from evaluation.corpora.uploads import remove_stopped_uploads
 from evaluation.jobs.control import cancel_job
 from evaluation.models import Corpus, OpenImport, Output, System

@@ -8,10 +8,13 @@ from django.db.models import QuerySet
 
 from evaluation.models import Corpus, Joke
 from modeling.errors import UserError
-from modeling.tables.writing import csv_bytes
+from modeling.tables.writing import csv_stream
 
 COLUMNS = ("id", "setup", "punchline", "split", "triples")
 SUFFIXES = (".jsonl", ".csv", ".txt")
+ROWS_AT_ONCE = 500  # few, as a row may hold hundreds of triples
+
+_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def in_export_order(corpus: Corpus, split: str | None = None) -> QuerySet[Joke]:
@@ -32,14 +35,11 @@ def export_corpus(corpus: Corpus, path: Path, split: str | None = None) -> int:
 
 
 def corpus_content(corpus: Corpus, suffix: str, split: str | None = None) -> Iterator[bytes]:
-    rows = in_export_order(corpus, split).values_list("key", *COLUMNS[1:]).iterator()
+    jokes = in_export_order(corpus, split)
+    if suffix == ".txt":
+        setups = jokes.values_list("setup", flat=True).iterator()
+        return (f"{' '.join(setup.split())}\n".encode() for setup in setups)
+    rows = jokes.values_list("key", *COLUMNS[1:]).iterator(ROWS_AT_ONCE)
     if suffix == ".csv":
-        yield csv_bytes(COLUMNS, ((*row[:-1], _json(row[-1])) for row in rows))
-    elif suffix == ".txt":
-        yield from (f"{' '.join(setup.split())}\n".encode() for _, setup, *_ in rows)
-    else:
-        yield from (f"{_json(dict(zip(COLUMNS, row, strict=True)))}\n".encode() for row in rows)
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+        return csv_stream(COLUMNS, ((*row[:-1], _json(row[-1])) for row in rows))
+    return (f"{_json(dict(zip(COLUMNS, row, strict=True)))}\n".encode() for row in rows)

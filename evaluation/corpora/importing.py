@@ -1,11 +1,12 @@
 """Importing jokes into a corpus."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from evaluation.bulk import in_chunks
 from evaluation.corpora.fingerprints import record_split, record_triples
-from evaluation.corpora.linking import link_setups
+from evaluation.corpora.lexicons import link_setups
 from evaluation.corpora.staging import Stage, staging
 from evaluation.models import Corpus, Joke, SetAside, Split
 from modeling.corpus.offensive import flag_offensive
@@ -15,8 +16,6 @@ from modeling.corpus.splitting import Pair
 from modeling.corpus.wording import identity
 from modeling.errors import UserError
 from modeling.tables.sources import Source, name_of
-
-CHUNK = 10_000
 
 OnStep = Callable[[str], None]
 
@@ -76,19 +75,12 @@ def import_jokes(
                 f"{name_of(source)} holds no joke with both a set-up and a punchline. Give them "
                 "as two columns, or as whole jokes of at least two sentences or clauses."
             )
-    return _store(corpus_name, gathered, test, on_step)
+    return store_jokes(corpus_name, gathered, test=test, on_step=on_step)
 
 
-def add_jokes(
-    corpus_name: str, jokes: Iterable[str | tuple[str, str]], *, test: int | None = None
+def store_jokes(
+    name: str, gathered: Gathered, *, test: int | None = None, on_step: OnStep = lambda step: None
 ) -> JokesImported:
-    """The same for jokes in memory: each whole, or as a set-up and a punchline."""
-    gathered = Gathered()
-    gathered.add(jokes)
-    return _store(corpus_name, gathered, test, lambda step: None)
-
-
-def _store(name: str, gathered: Gathered, test: int | None, on_step: OnStep) -> JokesImported:
     with staging(name) as stage:
         corpus = stage.corpus
         rows = corpus.jokes.order_by("key").values_list("setup", "punchline", "split")
@@ -132,9 +124,8 @@ def _store(name: str, gathered: Gathered, test: int | None, on_step: OnStep) -> 
 def insert_jokes(stage: Stage, jokes: list[tuple[Pair, str]]) -> int:
     """Returns how many of the jokes are flagged as offensive."""
     jokes.sort(key=lambda joke: Joke.key_for(*joke[0]))  # the indexes then grow at their ends
-    flags: list[bool] = []
-    for start in range(0, len(jokes), CHUNK):
-        flags += flag_offensive([" ".join(joke) for joke, _ in jokes[start : start + CHUNK]])
+    texts = (" ".join(joke) for joke, _ in jokes)
+    flags = [flag for chunk in in_chunks(texts) for flag in flag_offensive(chunk)]
     links = link_setups(stage.corpus, [joke.setup for joke, _ in jokes])
     rows: Iterator[Joke] = (
         Joke(

@@ -1,26 +1,23 @@
-"""Give each set-up its triples, and keep the lexicon for the set-ups that come later."""
+"""Giving each set-up of a corpus its triples."""
 
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from io import BytesIO
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 
+from evaluation.bulk import in_chunks, update_slowly
 from evaluation.corpora.fingerprints import record_triples
-from evaluation.corpora.staging import update_jokes
-from evaluation.models import Corpus
+from evaluation.corpora.lexicons import save_lexicon
+from evaluation.corpora.staging import corpus_lock
+from evaluation.models import Corpus, Joke
 from modeling.errors import UserError
 from modeling.examples import Triple
-from modeling.knowledge.archive import open_lexicon, write_lexicon
 from modeling.knowledge.entities import Entity
 from modeling.knowledge.files import read_entities
 from modeling.knowledge.lexicon import Lexicon, index_entities
 from modeling.knowledge.linker import Knowledge, link
 from modeling.tables.sources import Source
-
-JOKES_PER_REPORT = 1_000
 
 # Called with a stage's name and the share of it that is done.
 OnProgress = Callable[[str, float], None]
@@ -79,28 +76,6 @@ def link_from_wikidata(corpus: Corpus, *, on_progress: OnProgress = ignore_progr
     return _link_corpus(corpus, entities, on_progress, WELL_KNOWN_SITELINKS)
 
 
-def link_setup(corpus: Corpus, text: str) -> Knowledge:
-    """The links and triples of any set-up, as the corpus's own got theirs; none if unlinked."""
-    return link_setups(corpus, [text])[0]
-
-
-def link_setups(corpus: Corpus, setups: Sequence[str]) -> list[Knowledge]:
-    if not corpus.triples_fingerprint:
-        return [Knowledge()] * len(setups)
-    if not default_storage.exists(_lexicon_name(corpus)):
-        raise UserError(
-            f"The knowledge of {corpus.name!r} is not in this machine's storage. "
-            f"Share HUMORLAB_FILES with it, or run `humorlab link_knowledge {corpus.name}` again."
-        )
-    with default_storage.open(_lexicon_name(corpus)) as file:
-        lexicon = open_lexicon(file)
-        return [link(setup, lexicon) for setup in setups]
-
-
-def delete_lexicon(corpus: Corpus) -> None:
-    default_storage.delete(_lexicon_name(corpus))
-
-
 def _link_corpus(
     corpus: Corpus,
     entities: Sequence[Entity],
@@ -108,30 +83,18 @@ def _link_corpus(
     well_known: int | None = None,
 ) -> Linking:
     senses, entries = index_entities(entities, well_known)
-    lexicon = Lexicon(senses, entries)
-    found, changed = [], {}
-    total = corpus.jokes.count()
-    rows = corpus.jokes.values_list("key", "setup", "triples", "entities").iterator()
-    for key, setup, triples, labels in rows:
-        found.append(knowledge := link(setup, lexicon))
-        if (tuple(map(Triple._make, triples)), labels) != (knowledge.triples, knowledge.labels):
-            changed[key] = knowledge
-        if len(found) % JOKES_PER_REPORT == 0:
-            on_progress("Linking", len(found) / total)
-    if not any(knowledge.triples for knowledge in found):
-        raise UserError(
-            f"No set-up in {corpus.name!r} mentions a subject of these triples, so nothing was "
-            "changed. Subjects must be names or nouns as the jokes spell them, not ids, with "
-            "common nouns in lower case."
-        )
-
-    on_progress("Storing", 0)
-    _store(corpus, changed)
-    archive = BytesIO()
-    write_lexicon(archive, senses, entries)
-    delete_lexicon(corpus)
-    default_storage.save(_lexicon_name(corpus), archive)
-    record_triples(corpus)
+    with corpus_lock(corpus.name):  # or an import's jokes would miss their triples
+        found, changed = _link_jokes(corpus, Lexicon(senses, entries), on_progress)
+        if not any(knowledge.triples for knowledge in found):
+            raise UserError(
+                f"No set-up in {corpus.name!r} mentions a subject of these triples, so nothing was "
+                "changed. Subjects must be names or nouns as the jokes spell them, not ids, with "
+                "common nouns in lower case."
+            )
+        on_progress("Storing", 0)
+        _store(changed, corpus)
+        save_lexicon(corpus, senses, entries)
+        record_triples(corpus)
     on_progress("Storing", 1)
     return Linking(
         setups=len(found),
@@ -142,15 +105,29 @@ def _link_corpus(
     )
 
 
-def _store(corpus: Corpus, changed: dict[str, Knowledge]) -> None:
+def _link_jokes(
+    corpus: Corpus, lexicon: Lexicon, on_progress: OnProgress
+) -> tuple[list[Knowledge], dict[int, Knowledge]]:
+    """Every joke's knowledge, and by the joke's id that which is not stored yet."""
+    found: list[Knowledge] = []
+    changed = {}
+    ids = sorted(corpus.jokes.values_list("pk", flat=True))
+    # A query for each chunk: a worker stores its progress, which SQLite refuses amid a long read.
+    for chunk in in_chunks(ids):
+        rows = Joke.objects.filter(pk__in=chunk).values_list("pk", "setup", "triples", "entities")
+        for pk, setup, triples, labels in rows:
+            found.append(knowledge := link(setup, lexicon))
+            if (tuple(map(Triple._make, triples)), labels) != (knowledge.triples, knowledge.labels):
+                changed[pk] = knowledge
+        on_progress("Linking", len(found) / len(ids))
+    return found, changed
+
+
+def _store(changed: dict[int, Knowledge], corpus: Corpus) -> None:
     if not changed:
         return
     # Until the fingerprint is recorded again, a run that was cut short leaves the corpus unlinked.
     corpus.triples_fingerprint = ""
     corpus.save(update_fields=["triples_fingerprint"])
-    rows = {key: (knowledge.triples, knowledge.labels) for key, knowledge in changed.items()}
-    update_jokes(corpus, ["triples", "entities"], rows)
-
-
-def _lexicon_name(corpus: Corpus) -> str:
-    return f"knowledge/{corpus.pk}.zip"
+    rows = {pk: (knowledge.triples, knowledge.labels) for pk, knowledge in changed.items()}
+    update_slowly(Joke, ["triples", "entities"], rows)

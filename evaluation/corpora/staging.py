@@ -2,25 +2,19 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
-from time import monotonic, sleep
-from typing import Any
 
 from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.models import QuerySet
+from django.db import transaction
 from filelock import FileLock
 
-from evaluation.bulk import prepare_insert
+from evaluation.bulk import delete_slowly, in_chunks, prepare_insert
 from evaluation.models import Corpus, Joke, OpenImport, Output, SetAside, System
 from evaluation.models.imports import Imported
 from evaluation.names import clean_name
 from modeling.errors import UserError
-
-CHUNK_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -31,20 +25,19 @@ class Stage:
 
     def create(self, row: Imported) -> None:
         row.import_id = self.id
-        with self.writing():
+        with self._writing():
             row.save()
 
     def insert(self, model: type[Imported], rows: Iterable[Imported]) -> None:
-        remaining = iter(rows)
-        while chunk := list(islice(remaining, CHUNK_ROWS)):
+        for chunk in in_chunks(rows):
             for row in chunk:
                 row.import_id = self.id
             insert = prepare_insert(model, chunk)
-            with self.writing():
+            with self._writing():
                 insert()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def _writing(self) -> Iterator[None]:
         with transaction.atomic():
             # An update, so that on PostgreSQL a rival waits for this transaction to end.
             if not OpenImport.objects.filter(id=self.id, abandoned=False).update(abandoned=False):
@@ -56,7 +49,7 @@ class Stage:
 
     def publish(self, *changed_fields: str) -> None:
         """Show every row, together with the corpus's changed fields."""
-        with self.writing():
+        with self._writing():
             self.corpus.save(update_fields=changed_fields)
             OpenImport.objects.filter(id=self.id).delete()
 
@@ -65,9 +58,7 @@ class Stage:
 def staging(corpus_name: str) -> Iterator[Stage]:
     """Unless the stage is published, nothing is stored: not even a new corpus."""
     corpus_name = clean_name(corpus_name, "corpus")
-    # Imports on one machine take turns, and the system frees the lock of one that is killed.
-    lock = hashlib.sha256(corpus_name.encode()).hexdigest()[:16]
-    with FileLock(settings.HOME / "locks" / f"import-{lock}"):
+    with corpus_lock(corpus_name):
         stage_id = secrets.randbits(62) + 1
         OpenImport.objects.create(id=stage_id, corpus_name=corpus_name)
         try:
@@ -82,32 +73,10 @@ def staging(corpus_name: str) -> Iterator[Stage]:
             _discard(stage_id)
 
 
-def update_jokes(corpus: Corpus, fields: Sequence[str], rows: Mapping[str, Sequence[Any]]) -> None:
-    """New values by key. `bulk_update` takes minutes to build its SQL for a large corpus."""
-    connection = connections[DEFAULT_DB_ALIAS]
-    prepare = [Joke._meta.get_field(field).get_db_prep_save for field in fields]  # type: ignore[union-attr]
-    values = [
-        [
-            *(each(value, connection) for each, value in zip(prepare, row, strict=True)),
-            corpus.pk,
-            key,
-        ]
-        for key, row in rows.items()
-    ]
-    changes = ", ".join(f"{field} = %s" for field in fields)
-    statement = f'UPDATE {Joke._meta.db_table} SET {changes} WHERE corpus_id = %s AND "key" = %s'
-    for start in range(0, len(values), CHUNK_ROWS):
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.executemany(statement, values[start : start + CHUNK_ROWS])
-
-
-def delete_slowly(rows: QuerySet[Any]) -> None:
-    """Delete in short transactions. Rows that depend on these should have gone first."""
-    ids = list(rows.values_list("pk", flat=True))
-    for start in range(0, len(ids), CHUNK_ROWS):
-        began = monotonic()
-        rows.model._base_manager.filter(pk__in=ids[start : start + CHUNK_ROWS]).only("pk").delete()
-        sleep(monotonic() - began)  # SQLite has no queue: a rater needs a gap to get in
+def corpus_lock(corpus_name: str) -> FileLock:
+    """Changes on one machine take turns, and the system frees the lock of one that is killed."""
+    digest = hashlib.sha256(corpus_name.encode()).hexdigest()[:16]
+    return FileLock(settings.HOME / "locks" / f"import-{digest}")
 
 
 def _discard(stage_id: int) -> None:

@@ -6,12 +6,13 @@ from pathlib import Path
 import pyjokes
 from django.db import transaction
 
-from evaluation.corpora.importing import add_jokes
+from evaluation.corpora.deleting import delete_corpus
+from evaluation.corpora.importing import store_jokes
 from evaluation.corpora.linking import link_from_files
 from evaluation.models import Corpus, Study
 from modeling.corpus.reading import Gathered, read_jokes
 from modeling.errors import UserError
-from modeling.tables.sources import load
+from modeling.tables.sources import File, load
 
 NAME = "demo"
 SIMULATED = "-simulated"
@@ -22,7 +23,8 @@ FEWEST_TEST_JOKES, MOST_TEST_JOKES = 50, 200
 
 def demo_corpus(jokes: str | None, triples: str | None) -> tuple[Corpus, str]:
     """The corpus, and the name under which that of other files was put aside, if one was."""
-    inputs = _digest(jokes, triples)
+    files = [load(source) if source else None for source in (jokes, triples)]
+    inputs = _digest(files)
     current = Corpus.objects.filter(name=NAME).first()
     if current and current.demo_inputs == inputs:
         return current, ""
@@ -33,7 +35,7 @@ def demo_corpus(jokes: str | None, triples: str | None) -> tuple[Corpus, str]:
             "with HUMORLAB_HOME set to another folder."
         )
     # Built beside the current one, which a bad file therefore leaves alone.
-    corpus = Corpus.objects.filter(demo_inputs=inputs).first() or _build(inputs, jokes, triples)
+    corpus = Corpus.objects.filter(demo_inputs=inputs).first() or _build(inputs, *files)
     with transaction.atomic():
         if current:
             _rename(current, f"{NAME}-{current.demo_inputs}")
@@ -41,22 +43,22 @@ def demo_corpus(jokes: str | None, triples: str | None) -> tuple[Corpus, str]:
     return corpus, current.name if current else ""
 
 
-def _build(inputs: str, jokes: str | None, triples: str | None) -> Corpus:
+def _build(inputs: str, jokes: File | None, triples: File | None) -> Corpus:
     gathered = Gathered()
     gathered.add(read_jokes(jokes) if jokes else pyjokes.get_jokes("en", "all"))
     count = len(gathered.jokes)
-    if count < 2 * FEWEST_TEST_JOKES:
+    if jokes and count < 2 * FEWEST_TEST_JOKES:
         raise UserError(
             f"The demo needs {2 * FEWEST_TEST_JOKES} jokes that have a set-up and a punchline, "
-            f"and {jokes} has {count}. `humorlab import_jokes` takes fewer."
+            f"and {jokes.name} has {count}. `humorlab import_jokes` takes fewer."
         )
     test = min(max(count // 10, FEWEST_TEST_JOKES), MOST_TEST_JOKES)
-    corpus = add_jokes(f"{NAME}-{inputs}", gathered.jokes.values(), test=test).corpus
+    corpus = store_jokes(f"{NAME}-{inputs}", gathered, test=test).corpus
     try:
         link_from_files(corpus, [triples or SAMPLE_TRIPLES])
     except UserError:
         if triples:  # the sample's facts need not fit the user's jokes, but the user's own must
-            corpus.delete()
+            delete_corpus(corpus)
             raise
     corpus.demo_inputs = inputs
     corpus.save(update_fields=["demo_inputs"])
@@ -73,8 +75,8 @@ def _rename(corpus: Corpus, name: str) -> None:
     corpus.save(update_fields=["name"])
 
 
-def _digest(*sources: str | None) -> str:
+def _digest(files: list[File | None]) -> str:
     digest = hashlib.sha256()
-    for source in sources:
-        digest.update(hashlib.sha256(load(source).content if source else b"the sample").digest())
+    for file in files:
+        digest.update(hashlib.sha256(file.content if file else b"the sample").digest())
     return digest.hexdigest()[:8]

@@ -46,19 +46,26 @@ def as_given(file: OutputFile) -> Iterator[tuple[Row, Target]]:
         )
     references = _references(file)
     setups: dict[str, str] = {}  # as first spelled
+
+    @cache  # A long file repeats each set-up for every system.
+    def target(text: str, id: str) -> Target | None:
+        spelled = spelling(text)
+        setup, by_id = setups.setdefault(spelled, text), references[spelled]
+        if id not in by_id and len(set(by_id.values())) > 1:
+            return None
+        punchline = by_id.get(id) or next(iter(by_id.values()), "")
+        return Target(Joke.key_for(setup, punchline), setup, punchline, Split.TEST)
+
     for row in file.table:
-        if not (setup := spelling(row["setup"])):
+        joke = target(row["setup"], row["id"])
+        if "" in setups:
             raise row.error("the set-up is empty")
-        setups.setdefault(setup, row["setup"])
-        by_id = references[setup]
-        if len(set(by_id.values())) > 1 and row["id"] not in by_id:
+        if joke is None:
             raise row.error(
                 f"the set-up {quote(row['setup'])} has several human punchlines, "
                 "and this row's id is that of none of them"
             )
-        punchline = by_id.get(row["id"]) or next(iter(by_id.values()), "")
-        key = Joke.key_for(setups[setup], punchline)
-        yield row, Target(key, setups[setup], punchline, Split.TEST)
+        yield row, joke
 
 
 def _references(file: OutputFile) -> defaultdict[str, dict[str, str]]:
@@ -97,8 +104,9 @@ def _by_id_or_setup(file: OutputFile, corpus: Corpus) -> Iterator[tuple[Row, Tar
     for joke in by_key.values():
         by_setup[unspaced(joke.setup)].append(joke)
     references = cache(lambda: _references(file))
+    with_setup = cache(lambda setup: by_setup.get(unspaced(setup), []) if setup else [])
     for row in file.table:
-        found = by_setup.get(unspaced(row["setup"]), []) if row["setup"] else []
+        found = with_setup(row["setup"])
         if named := by_key.get(row["id"]):
             if row["setup"] and named not in found:
                 raise row.error(

@@ -1,15 +1,16 @@
 """The shapes of a file of outputs: a row for each, a column for each system, or bare lines."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import PurePosixPath
 
 from evaluation.models import HUMAN
 from evaluation.names import name_key
 from modeling.corpus import reading
 from modeling.errors import UserError
+from modeling.tables.json_rows import Nested
 from modeling.tables.reading import heading_key, read_table
 from modeling.tables.sources import Source
 from modeling.tables.table import Column, Row, Table, quote
@@ -23,6 +24,7 @@ PUNCHLINE = Column(
 )
 REFERENCE = Column(HUMAN, ("reference", "human punchline", "gold", "target"), required=False)
 
+SAMPLE_CELLS = 1000
 LABEL = re.compile(r"([\w./-]*\w)?")
 NOT_SYSTEMS = re.compile(
     "split|triples|notes?|comments?|remarks?|source|category|topic|type|tags?|date|author|url"
@@ -70,7 +72,7 @@ def open_outputs(source: Source, systems: Sequence[str], named: Sequence[str]) -
 
 
 def _wide(table: Table, systems: Sequence[str], named: Sequence[str]) -> dict[str, int]:
-    chosen = _chosen(table, systems) if systems else _texts(table)
+    chosen = _chosen(table, systems) if systems else _every_system(table)
     position = table.positions.get("punchline")
     if position is None:
         if not chosen and HUMAN not in table:
@@ -79,7 +81,7 @@ def _wide(table: Table, systems: Sequence[str], named: Sequence[str]) -> dict[st
         advice = "Use --column system=HEADING, or --system NAME if there is only one."
         raise table.missing(SYSTEM, advice=advice)
     elif position in chosen.values():
-        _refuse_rivals(table, named, _texts(table))
+        _refuse_rivals(table, named, _headings_of(table, _text_positions(table)))
     elif _may_be_reference(table):
         chosen[HUMAN] = position  # as in a corpus that was exported and filled in
     elif not systems:
@@ -130,18 +132,44 @@ def _chosen(table: Table, systems: Sequence[str]) -> dict[str, int]:
     return chosen
 
 
-def _texts(table: Table) -> dict[str, int]:
-    """The other columns, less those that hold notes, labels, numbers, lists or nothing."""
-    rows = list(islice(table, 1000))
+def _every_system(table: Table) -> dict[str, int]:
+    texts = _text_positions(table)
+    if unheaded := [position for position in texts if not table.is_headed(position)]:
+        raise UserError(
+            f"{table.name}, row {max(table.header_row, 1)}: column {unheaded[0] + 1} holds text but "
+            "has no heading. Head it with its system's name, or with 'notes' to leave it out."
+        )
+    return _headings_of(table, texts)
+
+
+def _headings_of(table: Table, texts: list[int]) -> dict[str, int]:
+    """Those of the columns of text that are not headed as notes or prompts."""
     return {
         heading: position
         for heading, position in table.others.items()
-        if not NOT_SYSTEMS.fullmatch(heading_key(heading))
-        and not any(row.is_nested(position) for row in rows)
-        and _holds_punchlines([row.cell(position) for row in rows])
+        if position in texts and not NOT_SYSTEMS.fullmatch(heading_key(heading))
     }
 
 
-def _holds_punchlines(cells: list[str]) -> bool:
-    labels = len(set(cells)) <= len(cells) / 2 and all(map(LABEL.fullmatch, cells))
+def _text_positions(table: Table) -> list[int]:
+    """The other columns, less those of labels, numbers, lists or nothing."""
+    samples: defaultdict[int, list[str]] = defaultdict(list)
+    rows = 0
+    for row in table:
+        rows += 1
+        for position, cell in enumerate(row.cells):
+            if cell and len(samples[position]) < SAMPLE_CELLS:
+                samples[position].append(cell)
+    return [
+        position
+        for position, cells in sorted(samples.items())
+        if position not in table.positions.values() and _holds_punchlines(cells, rows)
+    ]
+
+
+def _holds_punchlines(cells: list[str], rows: int) -> bool:
+    if any(isinstance(cell, Nested) for cell in cells):
+        return False
+    cells = [cell.strip() for cell in cells]
+    labels = len(set(cells)) <= min(rows, SAMPLE_CELLS) / 2 and all(map(LABEL.fullmatch, cells))
     return not labels and not all(map(reading.NUMBER.fullmatch, cells))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evaluation.corpora.linking import link_setup
+from evaluation.corpora.lexicons import link_setup
 from evaluation.jobs.claims import Work
 from evaluation.models import Corpus, System
 from evaluation.systems.decoding import one_thread, writer_for

@@ -123,7 +123,7 @@ def _by_position(table: Table) -> Iterator[str | tuple[str, str]]:
     if len(texts) not in (1, 2):
         raise table.missing(SETUP, PUNCHLINE, JOKE)
     for row in table:
-        if table.grid.separator in (",", ";"):
+        if table.grid.separator in (",", ";", "|"):
             row.check_width(width)
         parts = [row.text(position) for position in texts]
         if texts[-1] == width - 1:  # what follows a stray tab is part of the last text

@@ -4,7 +4,8 @@ Two jokes are retellings when their set-ups are equal or their TF-IDF cosine pas
 Only jokes that share their heaviest words are compared, and each with a bounded number of others.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ THRESHOLD = 0.6  # at 0.5, chains of retellings join thousands of unlike jokes i
 HEAVY_WORDS = 6
 DOMINANT_SHARE = 0.2  # a word with this share of a joke's squared weight is a key by itself
 WINDOW = 64  # how many of the next jokes under the same key each is compared with
-CHUNK = 200_000
+WORDS_AT_ONCE = 500_000
 
 Indices = NDArray[np.int64]
 
@@ -34,8 +35,11 @@ def find_retellings(jokes: Sequence[Pair]) -> sparse.csr_array:
     vectorizer = TfidfVectorizer(analyzer=lambda text: words(text) or [text], dtype=np.float32)
     vectors = vectorizer.fit_transform(f"{setup} {punchline}" for setup, punchline in jokes)
     candidates = _candidates(vectors)
-    for start in range(0, len(candidates), CHUNK):
-        pairs = np.array(np.divmod(candidates[start : start + CHUNK], len(jokes)))
+    vectors.sort_indices()  # which makes products several times quicker
+    lengths = np.diff(vectors.indptr)
+    costs = lengths[candidates // len(jokes)] + lengths[candidates % len(jokes)]
+    for chunk in _chunks(costs):
+        pairs = np.array(np.divmod(candidates[chunk], len(jokes)))
         cosines = vectors[pairs[0]].multiply(vectors[pairs[1]]) @ np.ones(vectors.shape[1])
         links.append(pairs[:, cosines > THRESHOLD])
     left, right = np.concatenate(links, axis=1)
@@ -80,8 +84,8 @@ def _heaviest_words(vectors: sparse.csr_matrix) -> tuple[Indices, NDArray[np.flo
     shared = np.bincount(vectors.indices) > 1
     heavy = np.zeros((vectors.shape[0], HEAVY_WORDS), np.int64)
     weights = np.zeros(heavy.shape, np.float32)
-    for start in range(0, vectors.shape[0], CHUNK):
-        chunk = vectors[start : start + CHUNK].tocoo()
+    for jokes in _chunks(np.diff(vectors.indptr)):
+        start, chunk = jokes.start, vectors[jokes].tocoo()
         weight = chunk.data * shared[chunk.col]
         order = np.lexsort((-weight, chunk.row))
         rows = chunk.row[order]
@@ -90,3 +94,10 @@ def _heaviest_words(vectors: sparse.csr_matrix) -> tuple[Indices, NDArray[np.flo
         heavy[start + rows[top], ranks[top]] = chunk.col[order[top]]
         weights[start + rows[top], ranks[top]] = weight[order[top]]
     return heavy, weights
+
+
+def _chunks(words: NDArray[np.integer]) -> Iterator[slice]:
+    """By their words and not by their number, so that long jokes take no more memory."""
+    sums = np.cumsum(words)
+    starts = np.unique(np.searchsorted(sums, range(0, words.sum(), WORDS_AT_ONCE), "right"))
+    return (slice(start, stop) for start, stop in pairwise([*starts, len(words)]))

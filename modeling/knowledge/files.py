@@ -71,7 +71,7 @@ def _read_triples(source: Source, named: Sequence[str]) -> Iterator[tuple[Triple
                 "head the columns subject, relation and object, or give only those three, "
                 f"with quotes round any text that holds {table.grid.separator or ','!r}"
             )
-        triple = Triple._make([_tidy(row.cell(position)) for position in positions])
+        triple = Triple._make([_tidy(row.text(position)) for position in positions])
         if not all(triple):
             part = Triple._fields[triple.index("")]
             raise row.error(f"there is no {part}. A triple has a subject, a relation and an object")

@@ -44,13 +44,18 @@ def grids_of(file: File) -> list[Grid]:
     text = decode(file)
     if WEB_PAGE.match(text.content):
         raise UserError(f"{file.name} is a web page. Give the address of the raw file.")
-    quoting = cache(partial(_tab_quoting, text))
     return [
-        Grid(lambda: _delimited(text, "\t", quoting()), "\t"),
+        _quoted_or_not(text, "\t"),
+        *([_quoted_or_not(text, "|")] if b"|" in text.content else []),
         Grid(partial(_delimited, text, ",", csv.QUOTE_MINIMAL), ","),
         Grid(partial(_delimited, text, ";", csv.QUOTE_MINIMAL), ";"),
         Grid(partial(_lines, text), ""),
     ]
+
+
+def _quoted_or_not(text: Text, separator: str) -> Grid:
+    quoting = cache(partial(_quoting, text, separator))
+    return Grid(lambda: _delimited(text, separator, quoting()), separator)
 
 
 def _lines(text: Text) -> Iterator[NumberedCells]:
@@ -61,6 +66,8 @@ def _delimited(text: Text, separator: str, quoting: int) -> Iterator[NumberedCel
     number = 0
     try:
         for number, cells in enumerate(_cut(text.open(), separator, quoting), 1):
+            if separator == "|" and cells[-1:] == [""]:
+                cells.pop()  # Markdown closes each row with a pipe
             yield number, cells
     except csv.Error as error:
         cause = (
@@ -83,20 +90,20 @@ def _cut(lines: Iterable[str], separator: str, quoting: int) -> Iterator[list[st
     )
 
 
-def _tab_quoting(text: Text) -> int:
-    """Spreadsheets quote the cells of a TSV, but most scripts write quotes as plain text."""
+def _quoting(text: Text, separator: str) -> int:
+    """Between tabs or pipes, spreadsheets quote cells, but most scripts write quotes as plain text."""
     if b'"' not in text.content:
         return csv.QUOTE_NONE
     quotes_in_cells = breaks_in_cells = False
     try:
-        for cells in _cut(text.open(), "\t", csv.QUOTE_MINIMAL):
-            row = "\t".join(cells)
+        for cells in _cut(text.open(), separator, csv.QUOTE_MINIMAL):
+            row = separator.join(cells)
             quotes_in_cells |= '"' in row
             if "\n" in row:
                 breaks_in_cells = True
                 # Two lone quotes pass for one long cell, whose lines are then whole rows.
-                tabs = {line.count("\t") for line in row.split("\n") if line}
-                if len(tabs) == 1 and any("\t" in cell for cell in cells):
+                cuts = {line.count(separator) for line in row.split("\n") if line}
+                if len(cuts) == 1 and any(separator in cell for cell in cells):
                     return csv.QUOTE_NONE
     except csv.Error:
         return csv.QUOTE_NONE

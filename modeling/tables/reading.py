@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from statistics import median
 
 from modeling.errors import UserError
 from modeling.tables.grids import Grid, NumberedCells, grids_of
@@ -126,7 +127,9 @@ def _likeliest(file: File, samples: list[Sample], width: int) -> Sample:
         widths = {len(cells) for _, cells in sample.rows[len(sample.rows) // 10 :]}
         if sample.grid.separator is None:
             return sample
-        if sample.grid.separator in separators and min(widths) > 1:
+        # Prose has no pipes, so a few rows without one leave no doubt.
+        piped = sample.grid.separator == "|" and median(len(row) for _, row in sample.rows) > 1
+        if piped or (sample.grid.separator in separators and min(widths) > 1):
             cutting.append((len(widths), sample))
     if cutting:
         return min(cutting, key=lambda found: found[0])[1]  # the one that cuts them most alike

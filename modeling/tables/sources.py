@@ -25,9 +25,6 @@ class Upload:
     name: str
 
 
-Source = str | Path | Upload
-
-
 @dataclass(frozen=True)
 class File:
     name: str
@@ -35,11 +32,16 @@ class File:
     content: bytes
 
 
+Source = str | Path | Upload | File
+
+
 def name_of(source: Source) -> str:
-    return source.name if isinstance(source, Upload) else str(source)
+    return source.name if isinstance(source, Upload | File) else str(source)
 
 
 def load(source: Source) -> File:
+    if isinstance(source, File):
+        return source
     name = name_of(source)
     if isinstance(source, str) and source.lower().startswith(("http://", "https://")):
         content, path = _download(source), urlsplit(source).path

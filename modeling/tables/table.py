@@ -13,7 +13,8 @@ from modeling.tables.writing import unguard
 
 # What Excel leaves of a punchline such as "-Nothing", which it takes for a formula.
 SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#ERROR!"}
-FENCE = re.compile(r"```\w*\s*")
+FENCE = re.compile(r"```\w*")
+RULE = re.compile(r":?--+:?")
 UNNAMED = re.compile(r"(Unnamed: \d+)?")  # pandas' name for a column that had none
 
 
@@ -57,11 +58,14 @@ class Table:
         """The heading and position of each column that was not asked for."""
         others: dict[str, int] = {}
         for position, heading in enumerate(self.header):
-            if position not in self.positions.values() and not UNNAMED.fullmatch(heading):
+            if position not in self.positions.values() and self.is_headed(position):
                 if heading in others:
                     raise UserError(f"{self.name}: two columns are headed {heading!r}.")
                 others[heading] = position
         return others
+
+    def is_headed(self, position: int) -> bool:
+        return position < len(self.header) and not UNNAMED.fullmatch(self.header[position])
 
     def missing(self, *columns: Column, advice: str = "") -> UserError:
         wanted = " and ".join(
@@ -89,12 +93,10 @@ class Row:
 
     def text(self, position: int) -> str:
         """A cell that is to be kept, and not only looked at."""
-        if self.is_nested(position):
-            raise self.error(f"{quote(self.cells[position])} is a JSON list or object, not a text")
-        return self.cell(position)
-
-    def is_nested(self, position: int) -> bool:
-        return position < len(self.cells) and isinstance(self.cells[position], Nested)
+        text = self.cell(position)
+        if text and isinstance(self.cells[position], Nested):
+            raise self.error(f"{quote(text)} is a JSON list or object, not a text")
+        return text
 
     def cell(self, position: int) -> str:
         if position >= len(self.cells):
@@ -106,7 +108,7 @@ class Row:
             )
         if text in SPREADSHEET_ERRORS and self.table.grid.separator != "":
             raise self.error(f"a cell holds the spreadsheet error {text} in place of its text")
-        if text.startswith("'") and self.table.grid.separator:
+        if text[:1] == "'" and self.table.grid.separator:
             text = unguard(text)
         return text if text.isascii() else unicodedata.normalize("NFC", text)
 
@@ -122,10 +124,12 @@ class Row:
 
 
 def is_filled(cells: list[str]) -> bool:
-    """Not blank, and not the fence round a table that was copied from Markdown."""
-    if len(cells) == 1 and FENCE.fullmatch(cells[0]):
-        return False
-    return any(map(str.strip, cells))
+    """Not blank, and not the frame of a table that was copied from Markdown."""
+    text = "".join(cells).strip()
+    if not text.startswith(("```", "--", ":--")):
+        return bool(text)
+    filled = [cell for cell in map(str.strip, cells) if cell]
+    return not all(map((FENCE if len(filled) == 1 else RULE).fullmatch, filled))
 
 
 def quote(text: str) -> str:

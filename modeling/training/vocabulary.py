@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-import httpx
-
 from modeling.checkpoint import TOKENIZER, replacing
 from modeling.errors import UserError
 from modeling.examples import Example
 from modeling.presets import Vocabulary
+from modeling.tables.sources import load
 from modeling.tokenizer import Tokenizer
 from modeling.training.workspace import keyed_folder, locked
 
@@ -35,12 +34,11 @@ def tokenizer_for(
 
 def _download(url: str, path: Path) -> None:
     try:
-        response = httpx.get(url, follow_redirects=True, timeout=60).raise_for_status()
-        path.write_bytes(response.content)
+        path.write_bytes(load(url).content)
         # A hotel's login page must not be kept as the tokenizer.
         Tokenizer.load(path)
-    except (httpx.HTTPError, UserError) as error:
+    except UserError as error:
         raise UserError(
-            f"Could not download the tokenizer from {url} ({str(error).partition(chr(10))[0]}). "
+            f"Could not get the tokenizer from {url} ({str(error).removesuffix('.')}). "
             "Get the file another way, and pass it to `humorlab train` with --tokenizer."
         ) from error

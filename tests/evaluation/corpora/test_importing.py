@@ -2,10 +2,11 @@ import pyjokes
 import pytest
 
 from evaluation.corpora import importing
-from evaluation.corpora.importing import add_jokes, import_jokes
+from evaluation.corpora.importing import import_jokes
 from evaluation.models import Corpus, Joke, System
 from modeling.errors import UserError
 from modeling.tables.sources import Upload
+from tests.evaluation.corpora.adding import add_jokes
 
 pytestmark = pytest.mark.django_db
 

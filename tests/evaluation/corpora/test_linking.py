@@ -1,19 +1,24 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from io import StringIO
 from pathlib import Path
+from secrets import token_hex
 
 import pyjokes
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import call_command
+from django.db import connections
 
 import evaluation
+from evaluation.bulk import CHUNK_ROWS
 from evaluation.corpora.deleting import delete_corpus
-from evaluation.corpora.importing import add_jokes
-from evaluation.corpora.linking import link_from_files, link_setup
+from evaluation.corpora.lexicons import link_setup
+from evaluation.corpora.linking import link_from_files
 from evaluation.models import Corpus, Joke, System
 from modeling.corpus.splitting import split_joke
 from modeling.errors import UserError
+from tests.evaluation.corpora.adding import add_jokes
 from tests.factories import make_corpus
 
 pytestmark = pytest.mark.django_db
@@ -80,6 +85,26 @@ def test_a_file_that_links_nothing_changes_nothing(facts):
         link_from_files(corpus, [facts("Q1,P2,Q3\n")])
     assert corpus.jokes.get(setup__contains="goat").entities == ["goat"]
     assert link_setup(corpus, "a goat").labels == ["goat"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_progress_can_be_stored_while_others_write(facts):
+    corpus = make_corpus(test=1)
+    Joke.objects.bulk_create(
+        Joke(corpus=corpus, key=key, setup="A goat.", split="test") for key in range(2 * CHUNK_ROWS)
+    )
+
+    def write():
+        Corpus.objects.update(demo_inputs=token_hex(4))
+
+    def report(stage, done):
+        with ThreadPoolExecutor(1) as other:
+            other.submit(write).result()
+            other.submit(connections.close_all).result()
+        write()
+
+    result = link_from_files(corpus, [facts("goat,eats,grass\n")], on_progress=report)
+    assert result.linked >= 2 * CHUNK_ROWS
 
 
 def test_deleting_a_corpus_deletes_its_lexicon(facts):

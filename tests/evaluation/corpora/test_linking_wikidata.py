@@ -6,7 +6,8 @@ from itertools import pairwise
 import pytest
 from django.core.management import call_command
 
-from evaluation.corpora.linking import link_from_wikidata, link_setup
+from evaluation.corpora.lexicons import link_setup
+from evaluation.corpora.linking import link_from_wikidata
 from evaluation.models import Corpus, Joke
 from modeling.errors import UserError
 from modeling.knowledge import wikidata_api

@@ -1,7 +1,8 @@
 import pytest
 from django.db import connection
 
-from evaluation.corpora.staging import CHUNK_ROWS, Stage, staging
+from evaluation.bulk import CHUNK_ROWS
+from evaluation.corpora.staging import Stage, staging
 from evaluation.models import Corpus, Joke, OpenImport
 from modeling.errors import UserError
 

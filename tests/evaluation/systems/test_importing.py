@@ -115,6 +115,39 @@ def test_human_punchlines_can_be_added_later_but_never_changed(load, content):
     }
 
 
+def test_blank_cells_can_be_filled_in_later_and_never_empty_a_punchline(load):
+    first, second = (f"setup,a,b\nWhy?,Just so.,{cell}\nHow?,,Like so.\n" for cell in ("", "So."))
+    load(first)
+    assert "b: 0 outputs added, 1 empty ones filled in, 1 there before" in load(second).summary()
+    assert [system.already_imported for system in load(first).systems] == [2, 2]
+    assert {("Why?", "b", "So."), ("How?", "a", "")} < outputs()
+    with pytest.raises(UserError, match="b has two different"):
+        load("setup,b\nWhy?,Other.")
+
+
+@pytest.mark.parametrize("heading", ["", "Unnamed: 3"])
+def test_a_column_of_punchlines_needs_a_heading_but_row_numbers_do_not(load, heading):
+    content = f",setup,a,{heading}\n0,Why?,Just so.,Who knows.\n"
+    with pytest.raises(UserError, match="row 1: column 4 holds text but has no heading"):
+        load(content)
+    assert load(content.replace(f"{heading}\n0", "notes\n0")).ignored_columns == ["notes"]
+
+
+def test_a_sheets_text_beyond_the_last_heading_is_refused(db, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["setup", "a"])
+    book.active.append(["Why?", "Just so.", "Who knows."])
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(UserError, match="column 3 holds text but has no heading"):
+        import_outputs("jokes", tmp_path / "a.xlsx")
+
+
+def test_a_system_whose_first_punchline_is_far_down_is_read(load):
+    rows = "".join(f"Why {n}?,For {n}.,\n" for n in range(1001))
+    load(f"setup,a,b\n{rows}How?,Thus it is.,Like so.")
+    assert ("How?", "b", "Like so.") in outputs()
+
+
 def test_ids_tell_apart_jokes_that_share_a_setup(load):
     load("id,setup,human,a\n1,Why?,One.,Uno.\n2,Why?,Two.,Dos.\n")
     pairs = Output.objects.values_list("joke__punchline", "punchline")

@@ -60,6 +60,7 @@ SAME = {
     "old-mac.csv": delimited().replace("\n", "\r"),
     "decomposed.csv": delimited().replace("é", "e\u0301"),
     "tabs.csv": delimited(delimiter="\t"),
+    "pipes.txt": delimited(delimiter="|"),
     "packed.TSV.GZ": gzip.compress(delimited(delimiter="\t").encode()),
     "all-quoted.csv": delimited(quoting=csv.QUOTE_ALL),
     "usual-names.csv": delimited([[" Set-Up ", "ANSWER"], *ROWS]),
@@ -100,8 +101,9 @@ def test_very_short_files_are_decoded_rightly(read, encoding, text):
         [['He said "no"', "Yes"], ["Two?", '"All quoted."']],
     ],
 )
-def test_quotes_in_an_unquoted_tsv_are_text(read, rows):
-    assert read("a.tsv", "\n".join(map("\t".join, [HEADER, *rows]))) == rows
+@pytest.mark.parametrize("separator", ["\t", "|"])
+def test_quotes_between_tabs_or_pipes_are_text_unless_cells_are_quoted(read, rows, separator):
+    assert read("a.tsv", "\n".join(map(separator.join, [HEADER, *rows]))) == rows
 
 
 def test_a_quoted_tsv_cell_may_hold_tabs_and_line_breaks(read):
@@ -137,6 +139,7 @@ WRONG = [
     ("a.csv", b"setup,punchline,Setup\na,b,c", "two columns are headed 'setup'"),
     ("a.csv", TOP + b"c,d, and e", "a.csv, row 3: there are 3 cells in a table of 2 columns"),
     ("a.csv", TOP + b'c,"d\ne,f\n', "a.csv, row 3: a cell opens with a quote"),
+    ("a.md", b"|setup|punchline|\n|a|b \\| c|", "a.md, row 2: there are 4 cells"),
     ("a.csv", TOP + b"c,d\0", "a.csv, row 3: there is a NUL"),
     ("a.csv", TOP + b"c,#NAME?", "a.csv, row 3: .*spreadsheet error"),
     ("a.csv", TOP + b"c,\xed\xa0\xbd", "a.csv, row 3: .*half a surrogate pair"),

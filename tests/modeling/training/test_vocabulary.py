@@ -8,6 +8,7 @@ import pytest
 from modeling.checkpoint import TOKENIZER
 from modeling.errors import UserError
 from modeling.presets import Vocabulary
+from modeling.tables import limits
 from tests.modeling import toys
 
 
@@ -40,6 +41,14 @@ def test_a_failed_download_says_what_to_do_and_is_not_kept(served, tmp_path, pag
         toys.train("gru", tmp_path / "workspace", preset=preset)
     file.write_bytes(toys.TOKENIZER.model)
     assert toys.train("gru", tmp_path / "workspace", preset=preset).exists()
+
+
+def test_a_download_past_the_size_limit_is_refused(served, tmp_path, monkeypatch):
+    file, preset = served
+    file.write_bytes(toys.TOKENIZER.model)
+    monkeypatch.setattr(limits, "MAX_BYTES", 100)
+    with pytest.raises(UserError, match=r"over the limit.*--tokenizer"):
+        toys.train("gru", tmp_path / "workspace", preset=preset)
 
 
 def test_a_given_file_takes_the_place_of_the_download(served, tmp_path):
