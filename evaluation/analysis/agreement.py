@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from evaluation.analysis.bootstrap import percentile_interval, resampled_totals
 from evaluation.analysis.scores import (
@@ -71,7 +71,7 @@ class _Coincidences:
         pairs, pair = distinct(first * levels + met.col)
         self._first, self._second = np.divmod(pairs, levels)
         meetings = tabulate(where, pair, met.data)
-        self.by_setup = sparse.hstack([tabulate(setup, value, ones), meetings], format="csr")
+        self.by_setup = scipy.sparse.hstack([tabulate(setup, value, ones), meetings], format="csr")
 
     def alpha(self, totals: np.ndarray) -> np.ndarray:
         """Alpha for each row of totals. The ordinal distance is the squared gap in midranks."""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit, stdtr, stdtrit
+import scipy
 
 from evaluation.analysis.scores import Scale, Scores, group_means, group_sizes, groups, tabulate
 
@@ -75,7 +75,8 @@ class CrossedTest:
         width = scale.high - scale.low
         share = (plain.estimate - scale.low) / width
         reach = (plain.high - plain.estimate) / (width * share * (1 - share))
-        low, high = scale.low + width * expit(logit(share) + np.array([-reach, reach]))
+        ends = scipy.special.logit(share) + np.array([-reach, reach])
+        low, high = scale.low + width * scipy.special.expit(ends)
         return replace(plain, low=float(low), high=float(high), p=None)
 
     def difference(self, a: int, b: int, *, these_raters_only: bool = False) -> Inference:
@@ -111,8 +112,8 @@ class CrossedTest:
 def t_inference(
     estimate: float, variance: float, df: float, *, these_raters_only: bool = False
 ) -> Inference:
-    reach = float(stdtrit(df, 1 - SIGNIFICANCE / 2) * variance**0.5)
-    p = float(2 * stdtr(df, -abs(estimate) / variance**0.5))
+    reach = float(scipy.special.stdtrit(df, 1 - SIGNIFICANCE / 2) * variance**0.5)
+    p = float(2 * scipy.special.stdtr(df, -abs(estimate) / variance**0.5))
     return Inference(estimate, estimate - reach, estimate + reach, p, df, these_raters_only)
 
 

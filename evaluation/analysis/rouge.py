@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from evaluation.analysis.words import ascii_words, words
+from evaluation.protocol.words import ascii_words, words
 
 METRICS = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L"}
 # Part of every signature, and so of stored scores' keys. Raise it whenever `words` changes.

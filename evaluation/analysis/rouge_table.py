@@ -11,6 +11,9 @@ from evaluation.analysis.crossed import NO_VARIATION, ONE_SETUP, Inference, holm
 from evaluation.analysis.ratings import display_order
 from evaluation.analysis.rouge import METRICS, Scored, Scoring
 
+# Part of stored tables' keys. Raise it whenever a table's fields or methods change.
+TABLE_VERSION = 1
+
 
 @dataclass(frozen=True)
 class RougeRow:

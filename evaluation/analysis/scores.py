@@ -1,11 +1,13 @@
 """One criterion's scores as arrays, which is all that the statistics need to know."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Scores:
     def __len__(self) -> int:
         return len(self.value)
 
-    def where(self, kept: np.ndarray) -> "Scores":
+    def where(self, kept: np.ndarray) -> Scores:
         if kept.all():
             return self
         return Scores(self.system[kept], self.rater[kept], self.setup[kept], self.value[kept])
@@ -88,17 +90,19 @@ def group_means(group: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.bincount(group, values)[group] / group_sizes(group)
 
 
-def tabulate(rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> sparse.csr_array:
+def tabulate(rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> scipy.sparse.csr_array:
     """The sum of the values in each row and column."""
     width = columns.max() + 1
     cells, cell = distinct(rows * width + columns)
     starts = cells.searchsorted(np.arange(rows.max() + 2) * width)
-    return sparse.csr_array((np.bincount(cell, values), cells % width, starts))
+    return scipy.sparse.csr_array((np.bincount(cell, values), cells % width, starts))
 
 
-def dense_if_full(table: np.ndarray | sparse.csr_array) -> np.ndarray | sparse.csr_array:
+def dense_if_full(
+    table: np.ndarray | scipy.sparse.csr_array,
+) -> np.ndarray | scipy.sparse.csr_array:
     """Products of a table that is over a tenth full are faster in dense form."""
-    if isinstance(table, sparse.csr_array) and 10 * table.nnz > np.prod(table.shape):
+    if isinstance(table, scipy.sparse.csr_array) and 10 * table.nnz > np.prod(table.shape):
         return table.toarray()
     return table
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evaluation.analysis.words import words
+from evaluation.protocol.words import words
 
 COMMON_WORDS = 40
 LONGEST_STRING = 30

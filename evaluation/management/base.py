@@ -2,10 +2,12 @@
 
 import argparse
 import sys
+from typing import TYPE_CHECKING
 
 from django.core.management.base import BaseCommand
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
 class Command(BaseCommand):
@@ -27,14 +29,18 @@ class Command(BaseCommand):
         self.stderr.write(message, style_func=str)
 
 
-def progress_bars() -> Progress:
+def progress_bars() -> "Progress":
     """Bars with a `detail` field. Names come from users, so none is read as markup."""
-    return Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(bar_width=20),
-        TaskProgressColumn(),
-        TimeRemainingColumn(elapsed_when_finished=True),
-        TextColumn("{task.fields[detail]}", markup=False),
+    # Imported late, as most commands show no bars.
+    from rich import progress
+    from rich.console import Console
+
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(bar_width=20),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        progress.TextColumn("{task.fields[detail]}", markup=False),
         console=Console(file=sys.stderr),
         refresh_per_second=4,
         redirect_stdout=False,

@@ -8,9 +8,10 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from evaluation.protocol.words import wording
+
 HUMAN = "human"  # The one system with no outputs: its punchlines are the jokes' own.
 FOLDS = 5
-WORD = re.compile(r"\w+")
 END_PUNCTUATION = re.compile(r"[.!?。！？][\"')\]]*$")
 
 
@@ -53,31 +54,28 @@ def audit(
     punchlines: Mapping[str, Sequence[str]], training_punchlines: Iterable[str], linked: int
 ) -> Audit:
     """`punchlines` has each system's text as raters see it, for the same set-ups in one order."""
-    shown = {_words(text) for texts in punchlines.values() for text in texts}
-    copied = shown.intersection(map(_words, training_punchlines))
+    shown = {wording(text) for texts in punchlines.values() for text in texts}
+    copied = shown.intersection(map(wording, training_punchlines))
     features = {system: _features(texts, copied) for system, texts in punchlines.items()}
     systems = tuple(_summarise(system, rows) for system, rows in features.items())
     return Audit(systems, linked, _human_auc(features))
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(WORD.findall(text.casefold()))
-
-
-def _features(texts: Sequence[str], copied: set[tuple[str, ...]]) -> list[Features]:
-    uses = Counter(map(_words, texts))
+def _features(texts: Sequence[str], copied: set[str]) -> list[Features]:
+    wordings = list(map(wording, texts))
+    uses = Counter(wordings)
     rows = []
-    for text in texts:
-        words = _words(text)
+    for text, said in zip(texts, wordings, strict=True):
+        words = said.split()
         pairs = list(pairwise(words))
         rows.append(
             Features(
-                words=len(text.split()),
+                words=len(words),
                 capital=text.lstrip("\"'([")[:1].isupper(),
                 end_punctuation=bool(END_PUNCTUATION.search(text)),
                 repeats=len(set(pairs)) < len(pairs) or any(a == b for a, b in pairs),
-                duplicate=bool(words) and uses[words] > 1,
-                copied=bool(words) and words in copied,
+                duplicate=bool(said) and uses[said] > 1,
+                copied=bool(said) and said in copied,
                 empty=not text,
             )
         )

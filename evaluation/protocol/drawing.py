@@ -54,6 +54,12 @@ class DrawOptions:
         return self.setups * self.design.batches_each(systems) + self.practice + self.checks
 
 
+class TooFewSetups(UserError):
+    def __init__(self, screening: Screening, options: DrawOptions) -> None:
+        super().__init__(_too_few(screening, options))
+        self.left = screening.left
+
+
 class Role(StrEnum):
     STUDY = "study"
     PRACTICE = "practice"
@@ -108,7 +114,7 @@ def draw(
         allow_offensive=options.allow_offensive,
     )
     if len(eligible) < options.setups_needed:
-        raise UserError(_too_few(screening, options))
+        raise TooFewSetups(screening, options)
 
     jokes, spares = eligible[: options.setups], eligible[options.setups : options.setups_needed]
     items = [_item(Role.STUDY, joke, system) for joke in jokes for system in ordered]

@@ -1,6 +1,6 @@
 """The ROUGE table of a corpus."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Literal
@@ -9,9 +9,9 @@ import numpy as np
 from django.db.models import QuerySet
 
 from evaluation.analysis.rouge import TOKENIZER_VERSION, Scoring
-from evaluation.analysis.rouge_table import RougeTable, compare_rouge
-from evaluation.analysis.words import wording
+from evaluation.analysis.rouge_table import TABLE_VERSION, RougeTable, compare_rouge
 from evaluation.models import HUMAN, Corpus, Joke, Split, System
+from evaluation.protocol.words import wording
 from evaluation.reports.phrases import counted, listed
 from evaluation.reports.stored import stored, stored_scores
 from evaluation.systems.current import require_up_to_date, systems_named
@@ -54,27 +54,51 @@ def rouge_table(
         raise UserError(
             f"No {split} set-up of {corpus} has a {only} entity. Run `humorlab link_knowledge`."
             if not wanted
-            else f"No set-up has an output from all of {listed(outputs)}. Choose with --system."
+            else f"No set-up has an output from all of {listed(outputs)}. "
+            "`humorlab rouge CORPUS --system NAME` lists only some."
         )
 
+    scope = f"{counted(len(common), f'{split} set-up')} of {corpus}"
+    scope += f" with a {only} entity" if only else ""
     scoring = Scoring(stem, ascii_words)
-    training = cache(lambda: _training_wordings(corpus))
+    trained_on = corpus.jokes.filter(split=Split.TRAIN).exists() and corpus.split_fingerprint
+    texts = [references, outputs, sorted(common)]
+    table = stored(
+        [TABLE_VERSION, TOKENIZER_VERSION, scoring.signature, scope, trained_on, texts],
+        lambda: _compare(corpus, scope, references, outputs, common, scoring),
+    )
+    notes = [f"Not listed, having no {split} outputs: {listed(absent)}."] if absent else []
+    return replace(table, left_out=len(wanted) - len(common), notes=tuple(notes))
+
+
+def _compare(
+    corpus: Corpus,
+    scope: str,
+    references: dict[int, str],
+    outputs: dict[str, dict[int, str]],
+    common: set[int],
+    scoring: Scoring,
+) -> RougeTable:
+    training = corpus.jokes.filter(split=Split.TRAIN).values_list("punchline", flat=True)
+    has_training = training.exists()
+    wordings = cache(lambda: set(map(wording, training.iterator())) - {""})
+
+    def copies(punchlines: list[str]) -> np.ndarray:
+        return stored(
+            ["copies", TOKENIZER_VERSION, corpus.split_fingerprint, punchlines],
+            lambda: np.array([wording(punchline) in wordings() for punchline in punchlines]),
+        )
+
     scored, copied = {}, {}
     for name, own in outputs.items():
         # All of a system's outputs are scored, so that every choice of set-ups finds them stored.
         punchlines = list(own.values())
         kept = np.array([joke in common for joke in own])
-        scored[name] = stored_scores([references[joke] for joke in own], punchlines, scoring).at(
-            kept
-        )
-        if (copies := _copies(corpus, punchlines, training)) is not None:
-            copied[name] = float(copies[kept].mean())
-    scope = f"{counted(len(common), f'{split} set-up')} of {corpus}"
-    table = compare_rouge(
-        f"{scope} with a {only} entity" if only else scope, scored, scoring, copied
-    )
-    notes = [f"Not listed, having no {split} outputs: {listed(absent)}."] if absent else []
-    return replace(table, left_out=len(wanted) - len(common), notes=tuple(notes))
+        scores = stored_scores([references[joke] for joke in own], punchlines, scoring)
+        scored[name] = scores.at(kept)
+        if has_training:
+            copied[name] = float(copies(punchlines)[kept].mean())
+    return compare_rouge(scope, scored, scoring, copied)
 
 
 def _listed(corpus: Corpus, names: Sequence[str], *, trivial: bool) -> list[System]:
@@ -101,20 +125,3 @@ def _outputs(system: System, references: dict[int, str]) -> dict[int, str]:
     """In the order of the references, for the jokes that have one."""
     own = dict(system.outputs.values_list("joke", "punchline"))
     return {joke: own[joke] for joke, reference in references.items() if reference and joke in own}
-
-
-def _training_wordings(corpus: Corpus) -> set[str]:
-    punchlines = corpus.jokes.filter(split=Split.TRAIN).values_list("punchline", flat=True)
-    return set(map(wording, punchlines.iterator())) - {""}
-
-
-def _copies(
-    corpus: Corpus, punchlines: list[str], training: Callable[[], set[str]]
-) -> np.ndarray | None:
-    """Which punchlines are those of a training joke; None if the corpus has no such jokes."""
-    if not corpus.jokes.filter(split=Split.TRAIN).exists():
-        return None
-    return stored(
-        ["copies", TOKENIZER_VERSION, corpus.split_fingerprint, punchlines],
-        lambda: np.array([wording(punchline) in training() for punchline in punchlines]),
-    )

@@ -1,4 +1,4 @@
-"""What ROUGE counts as a word."""
+"""What counts as a word of a punchline, for ROUGE and for a study's audit alike."""
 
 import re
 
