@@ -29,9 +29,8 @@ class Arrival:
 
     @property
     def filled_in(self) -> dict[str, str]:
-        return {
-            key: text for key, text in self.given.items() if text and self.stored.get(key) == ""
-        }
+        blanks = (key for key, text in self.stored.items() if not text)
+        return {key: self.given[key] for key in blanks if self.given.get(key)}
 
     def add(self, row: Row, joke: Target, punchline: str) -> None:
         first_row = self.rows.setdefault(joke.key, row.number)

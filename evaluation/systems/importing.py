@@ -122,10 +122,8 @@ def _insert_outputs(stage: Stage, arrival: Arrival, ids: dict[str, int], file_na
 def _fill_references(references: dict[Target, str], ids: dict[str, int]) -> None:
     """The jokes keep their keys, which users' files may hold."""
     flags = flag_offensive([f"{joke.setup} {text}" for joke, text in references.items()])
-    rows = {
-        ids[joke.key]: (references[joke], flag)
-        for joke, flag in zip(references, flags, strict=True)
-    }
+    filled = zip(references.items(), flags, strict=True)
+    rows = {ids[joke.key]: (text, flag) for (joke, text), flag in filled}
     update_slowly(Joke, ["punchline", "offensive"], rows)
 
 

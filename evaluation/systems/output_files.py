@@ -136,8 +136,8 @@ def _every_system(table: Table) -> dict[str, int]:
     texts = _text_positions(table)
     if unheaded := [position for position in texts if not table.is_headed(position)]:
         raise UserError(
-            f"{table.name}, row {max(table.header_row, 1)}: column {unheaded[0] + 1} holds text but "
-            "has no heading. Head it with its system's name, or with 'notes' to leave it out."
+            f"{table.name}, row {max(table.header_row, 1)}: column {unheaded[0] + 1} holds text "
+            "but has no heading. Head it with its system's name, or with 'notes' to leave it out."
         )
     return _headings_of(table, texts)
 

@@ -91,7 +91,7 @@ def _cut(lines: Iterable[str], separator: str, quoting: int) -> Iterator[list[st
 
 
 def _quoting(text: Text, separator: str) -> int:
-    """Between tabs or pipes, spreadsheets quote cells, but most scripts write quotes as plain text."""
+    """Between tabs or pipes, spreadsheets quote cells, but most scripts write quotes as text."""
     if b'"' not in text.content:
         return csv.QUOTE_NONE
     quotes_in_cells = breaks_in_cells = False
