@@ -44,6 +44,7 @@ class Schedule:
     warm_up: int
     checks: int
     dev_jokes: int
+    weight_decay: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -74,10 +75,10 @@ LAPTOP = Preset(
     name="laptop",
     vocabulary=Vocabulary(4000),
     limits=Limits(),
-    sizes=Sizes(width=128, blocks=2, heads=4, feed_forward=512, recurrent_width=128, dropout=0.0),
-    first_step=Schedule(3000, 64, learning_rate=3e-3, warm_up=200, checks=6, dev_jokes=2000),
-    second_step=Schedule(1000, 64, learning_rate=1.5e-3, warm_up=50, checks=4, dev_jokes=2000),
-    recurrent=Schedule(4000, 64, learning_rate=5e-3, warm_up=100, checks=8, dev_jokes=2000),
+    sizes=Sizes(width=160, blocks=2, heads=4, feed_forward=640, recurrent_width=160, dropout=0.1),
+    first_step=Schedule(5000, 64, 3e-3, warm_up=200, checks=5, dev_jokes=2000, weight_decay=0.1),
+    second_step=Schedule(2000, 64, 2e-3, warm_up=100, checks=4, dev_jokes=2000, weight_decay=0.1),
+    recurrent=Schedule(7000, 64, 4e-3, warm_up=100, checks=7, dev_jokes=2000, weight_decay=0.1),
 )
 
 PAPER = Preset(

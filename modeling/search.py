@@ -9,6 +9,8 @@ from modeling.batching import Batch
 from modeling.networks.base import Network
 from modeling.tokenizer import END, START, Tokenizer
 
+BLOCK = 64
+
 
 @dataclass(frozen=True)
 class Decoding:
@@ -99,8 +101,24 @@ def _forbid(chances: Tensor, written: Tensor, alphabet: Alphabet, decoding: Deco
 def _best_extensions(scores: Tensor, chances: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor]:
     """For each set-up's `beam` best next steps: the score, the row it extends, and the piece."""
     setups, beams = scores.shape
-    chances, pieces = chances.topk(min(beam, chances.shape[1]))
+    chances, pieces = largest(chances, beam)
     totals = (scores.view(-1, 1) + chances).view(setups, -1)
     scores, chosen = totals.topk(min(beam, totals.shape[1]))
     first_rows = torch.arange(setups, device=scores.device)[:, None] * beams
     return scores, first_rows + chosen // pieces.shape[1], pieces.view(setups, -1).gather(1, chosen)
+
+
+def largest(values: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`topk` for each row, several times as fast on long ones.
+
+    The largest values lie in the blocks with the largest maxima, or after the last whole block.
+    """
+    rows, length = values.shape
+    if length <= count * BLOCK:
+        return values.topk(min(count, length))
+    columns = torch.arange(length, device=values.device)
+    blocks = values.unfold(1, BLOCK, BLOCK).amax(2).topk(count, sorted=False).indices
+    within = (blocks[..., None] * BLOCK + columns[:BLOCK]).flatten(1)
+    places = torch.cat([within, columns[length - length % BLOCK :].expand(rows, -1)], 1)
+    top, chosen = values.gather(1, places).topk(count)
+    return top, places.gather(1, chosen)

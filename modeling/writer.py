@@ -9,6 +9,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
+from modeling.allocator import memory_reused
 from modeling.batching import Batcher, Encoded
 from modeling.checkpoint import TOKENIZER, WEIGHTS, damaged, read_record
 from modeling.examples import Example
@@ -16,10 +17,11 @@ from modeling.explanation import Explanation, Word
 from modeling.networks.base import Network
 from modeling.networks.catalog import NETWORKS, best_device
 from modeling.networks.knowledge import KnowledgeTransformer
+from modeling.networks.prepacking import prepack
 from modeling.search import Alphabet, Decoding, beam_search
 from modeling.tokenizer import Tokenizer
 
-BATCH_SETUPS = 64
+BATCH_SETUPS = 128
 # Graphs are padded to the largest in their batch; this bounds the memory that takes.
 BATCH_NODES = 8192
 
@@ -42,18 +44,19 @@ class Writer:
             network.load_state_dict(load_file(folder / WEIGHTS))
         except (OSError, SafetensorError, RuntimeError) as error:
             raise damaged(folder, WEIGHTS) from error
-        device = best_device()
-        return cls(
-            network.to(device).eval(),
-            Batcher(tokenizer, record.limits, device),
-            Alphabet.of(tokenizer, device),
-            Decoding(max_pieces=record.limits.punchline),
-        )
+        return cls.of(network, Batcher(tokenizer, record.limits, best_device()))
+
+    @classmethod
+    def of(cls, network: Network, batcher: Batcher) -> "Writer":
+        prepack(network.to(batcher.device).eval())
+        alphabet = Alphabet.of(batcher.tokenizer, batcher.device)
+        return cls(network, batcher, alphabet, Decoding(max_pieces=batcher.limits.punchline))
 
     @property
     def settings(self) -> dict[str, float]:
         return asdict(self.decoding)
 
+    @memory_reused()
     def punchlines(self, examples: Sequence[Example]) -> list[str]:
         """One punchline for each example, in their order. Their human punchlines are not read."""
         encoded = [self._encode(example) for example in examples]

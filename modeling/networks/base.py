@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Generic, Protocol, TypeVar
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -42,8 +43,18 @@ class Network(nn.Module, ABC, Generic[S]):
         """Advance `state` by (rows, length) pieces, and give (rows, length, features)."""
 
     def embed(self, pieces: Tensor) -> Tensor:
-        # A sparse gradient is added into the output layer's, which saves a table-sized one.
-        return functional.embedding(pieces, self.output.weight, sparse=True) * self.embedding_scale
+        table = self.output.weight
+        rows = functional.embedding(pieces, table.detach())
+
+        # Autograd would copy the whole table for each lookup. The output layer's gradient is
+        # there first, so the rows' can be added to it in place.
+        def add_to_table(gradient: Tensor) -> None:
+            assert table.grad is not None
+            table.grad.index_add_(0, pieces.flatten(), gradient.flatten(0, -2))
+
+        if torch.is_grad_enabled():
+            rows.requires_grad_().register_hook(add_to_table)
+        return rows * self.embedding_scale
 
     def loss(self, batch: Batch) -> Tensor:
         """The punchlines' negative log-likelihood, summed over their pieces."""

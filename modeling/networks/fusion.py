@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from modeling.networks.layers import Attention, Memory, attention_bias
+from modeling.networks.layers import Attention, Dropout, Memory
 from modeling.presets import Sizes
 
 # λ starts at 0.95, so that the second step of training begins about where the first ended.
@@ -28,7 +28,7 @@ class Knowledge:
 class Fusion(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(sizes.dropout)
+        self.dropout = Dropout(sizes.dropout)
         self.norm = nn.LayerNorm(sizes.width)
         self.attention = Attention(sizes.width, sizes.heads)
         self.gate = nn.Linear(sizes.width, 1)
@@ -39,11 +39,7 @@ class Fusion(nn.Module):
         """From all (nodes, width) features and the number that belong to each set-up."""
         linked = sizes > 0
         real = torch.arange(int(sizes.max()), device=sizes.device) < sizes[linked, None]
-        # Graphs differ much in size, so they are padded only after the projection.
-        projected = self.attention.key_value(nodes)
-        padded = projected.new_zeros(*real.shape, projected.shape[1]).index_put((real,), projected)
-        bias = attention_bias(real)[:, None, None]
-        return Knowledge(linked, Memory(*self.attention.split(padded), bias))
+        return Knowledge(linked, self.attention.remember(nodes, real))
 
     def forward(self, states: Tensor, knowledge: Knowledge) -> Tensor:
         """λS + (1 − λ)A for the set-ups that have a graph; the others pass unchanged."""

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from modeling.batching import Batch
 from modeling.networks.base import Network
-from modeling.networks.layers import Bidirectional, attention_bias
+from modeling.networks.layers import Bidirectional, Dropout, attention_bias
 from modeling.presets import Sizes
 from modeling.tokenizer import PAD
 
@@ -39,7 +39,7 @@ class Recurrent(Network[R], Generic[R]):
         width = sizes.recurrent_width
         # Larger inputs would saturate the gates.
         super().__init__(vocabulary, width, embedding_spread=0.3)
-        self.dropout = nn.Dropout(sizes.dropout)
+        self.dropout = Dropout(sizes.dropout)
         self.encoder = Bidirectional(nn.GRU, width, width)
         self.bridge = nn.Linear(2 * width, 2 * width)
         self.key = nn.Linear(2 * width, width)

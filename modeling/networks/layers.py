@@ -11,6 +11,20 @@ def attention_bias(real: Tensor) -> Tensor:
     return torch.where(real, 0.0, -torch.inf)
 
 
+def padded(packed: Tensor, real: Tensor) -> Tensor:
+    """The (rows, positions, features) tensor whose real positions are the rows of `packed`."""
+    return packed.new_zeros(*real.shape, packed.shape[1]).index_put_((real,), packed)
+
+
+class Dropout(nn.Dropout):
+    """Draws its mask from `rand`, which on a CPU is twice as fast as `bernoulli`."""
+
+    def forward(self, states: Tensor) -> Tensor:
+        if not (self.training and self.p):
+            return states
+        return states * torch.rand_like(states).ge_(self.p).div_(1 - self.p)
+
+
 @dataclass(frozen=True)
 class Memory:
     """What attention looks at."""
@@ -21,6 +35,16 @@ class Memory:
 
     def __getitem__(self, rows: Tensor) -> "Memory":
         return Memory(self.keys[rows], self.values[rows], self.bias[rows])
+
+    def read(self, queries: Tensor) -> tuple[Tensor, Tensor]:
+        """The mixed values, shaped as `queries`, and (rows, heads, queries, positions) weights.
+
+        Where `queries` has several beams for each row of the memory, they all read that one row.
+        """
+        rows, heads, _, size = self.keys.shape
+        by_head = queries.view(rows, -1, heads, size).transpose(1, 2)
+        weights = torch.add(self.bias, by_head @ self.keys.mT, alpha=size**-0.5).softmax(-1)
+        return (weights @ self.values).transpose(1, 2).reshape(queries.shape), weights
 
 
 class Attention(nn.Module):
@@ -33,23 +57,23 @@ class Attention(nn.Module):
         self.key_value = nn.Linear(width, 2 * width)
         self.output = nn.Linear(width, width)
 
-    def remember(self, states: Tensor, real: Tensor) -> Memory:
-        """The memory of (rows, positions, width) states."""
-        return Memory(*self.split(self.key_value(states)), attention_bias(real)[:, None, None])
+    def remember(self, packed: Tensor, real: Tensor) -> Memory:
+        """The memory of (real positions, width) states, padded only after the projection."""
+        keys, values = self.split(padded(self.key_value(packed), real))
+        return Memory(keys, values, attention_bias(real)[:, None, None])
+
+    def among(self, packed: Tensor, real: Tensor) -> Tensor:
+        """Self-attention within each row, for (real positions, width) states."""
+        mixed, _ = self.remember(packed, real).read(padded(self.query(packed), real))
+        return self.output(mixed[real])
 
     def split(self, keys_values: Tensor) -> tuple[Tensor, Tensor]:
         keys, values = keys_values.unflatten(-1, (2, self.heads, -1)).permute(2, 0, 3, 1, 4)
         return keys.contiguous(), values.contiguous()
 
     def forward(self, states: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
-        """The result, shaped as `states`, and (memory rows, heads, queries, positions) weights.
-
-        Where `states` has several beams for each row of the memory, they all query that one row.
-        """
-        rows, heads, _, size = memory.keys.shape
-        queries = self.query(states).view(rows, -1, heads, size).transpose(1, 2)
-        weights = torch.add(memory.bias, queries @ memory.keys.mT, alpha=size**-0.5).softmax(-1)
-        mixed = (weights @ memory.values).transpose(1, 2).reshape(states.shape)
+        """The result, shaped as `states`, and the weights."""
+        mixed, weights = memory.read(self.query(states))
         return self.output(mixed), weights
 
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from modeling.batching import Batch
 from modeling.networks.base import Network
 from modeling.networks.fusion import Fusion, Knowledge
-from modeling.networks.layers import Attention, Memory
+from modeling.networks.layers import Attention, Dropout, Memory
 from modeling.presets import Sizes
 from modeling.tokenizer import PAD
 
@@ -40,7 +40,7 @@ def feed_forward(sizes: Sizes) -> nn.Module:
     return nn.Sequential(
         nn.LayerNorm(sizes.width),
         nn.Linear(sizes.width, sizes.feed_forward),
-        nn.ReLU(),
+        nn.ReLU(inplace=True),
         nn.Linear(sizes.feed_forward, sizes.width),
     )
 
@@ -48,15 +48,14 @@ def feed_forward(sizes: Sizes) -> nn.Module:
 class EncoderBlock(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(sizes.dropout)
+        self.dropout = Dropout(sizes.dropout)
         self.norm = nn.LayerNorm(sizes.width)
         self.attention = Attention(sizes.width, sizes.heads)
         self.feed_forward = feed_forward(sizes)
 
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
-        normed = self.norm(states)
-        memory = self.attention.remember(normed, real)
-        states = states + self.dropout(self.attention(normed, memory)[0])
+        """`states` has a row for each real position, so that padding costs next to nothing."""
+        states = states + self.dropout(self.attention.among(self.norm(states), real))
         return states + self.dropout(self.feed_forward(states))
 
 
@@ -65,7 +64,7 @@ class DecoderBlock(nn.Module):
 
     def __init__(self, sizes: Sizes, *, fused: bool) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(sizes.dropout)
+        self.dropout = Dropout(sizes.dropout)
         self.self_norm = nn.LayerNorm(sizes.width)
         self.self_attention = Attention(sizes.width, sizes.heads)
         self.setup_norm = nn.LayerNorm(sizes.width)
@@ -95,7 +94,7 @@ class DecoderBlock(nn.Module):
 class Transformer(Network[TransformerState]):
     def __init__(self, vocabulary: int, sizes: Sizes, *, fused: bool = False) -> None:
         super().__init__(vocabulary, sizes.width, embedding_spread=1.0)
-        self.dropout = nn.Dropout(sizes.dropout)
+        self.dropout = Dropout(sizes.dropout)
         self.encoder = nn.ModuleList(EncoderBlock(sizes) for _ in range(sizes.blocks))
         self.encoder_norm = nn.LayerNorm(sizes.width)
         self.decoder = nn.ModuleList(DecoderBlock(sizes, fused=fused) for _ in range(sizes.blocks))
@@ -106,7 +105,7 @@ class Transformer(Network[TransformerState]):
 
     def encode(self, batch: Batch) -> TransformerState:
         real = batch.setups != PAD
-        states = self._embed_from(0, batch.setups)
+        states = self._embed_from(0, batch.setups)[real]
         for block in self.encoder:
             states = block(states, real)
         encoded = self.encoder_norm(states)

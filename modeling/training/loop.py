@@ -52,7 +52,12 @@ class Loop:
 
     def __post_init__(self) -> None:
         self.network.to(self.batcher.device).train()
-        self.optimizer = torch.optim.Adam(self.network.parameters(), betas=(0.9, 0.98), fused=True)
+        self.optimizer = torch.optim.AdamW(
+            self.network.parameters(),
+            betas=(0.9, 0.98),
+            weight_decay=self.schedule.weight_decay,
+            fused=True,
+        )
         self.tally: Tally = resume(self.folder, self.network, self.optimizer)
         # Dividing by a batch's own size would make the pieces of short punchlines count for more.
         mean_length = sum(len(example.punchline) for example in self.train) / len(self.train)

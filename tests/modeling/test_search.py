@@ -3,14 +3,20 @@ from dataclasses import replace
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from modeling.examples import Triple
 from modeling.presets import MODELS
-from modeling.search import Alphabet, Decoding, beam_search
+from modeling.search import BLOCK, Alphabet, Decoding, beam_search, largest
 from modeling.tokenizer import END, START, UNKNOWN
 from tests.modeling.toys import BATCHER, encoded, network
 
-pytestmark = pytest.mark.parametrize("model", MODELS)
+
+@pytest.fixture(params=MODELS)
+def model(request):
+    return request.param
+
 
 BLANK, VOCABULARY = 3, 6
 ALPHABET = Alphabet(banned=torch.tensor([UNKNOWN, START]), blank=torch.tensor([START, BLANK]))
@@ -103,3 +109,14 @@ def test_a_model_that_longs_to_write_nothing_still_writes_something(model, favou
     for pieces in beam_search(made, batch_of(SETUPS), ALPHABET, Decoding(max_pieces=5)):
         assert pieces[-1] > BLANK
         assert min(pieces) > END
+
+
+@given(st.integers(1, 8 * BLOCK), st.integers(1, 6), st.integers(0, 1000), st.floats(0, 1))
+def test_the_largest_values_are_those_of_topk(length, count, seed, share_banned):
+    torch.manual_seed(seed)
+    values = torch.randn(3, length).round(decimals=1)
+    values[torch.rand(3, length) < share_banned] = -torch.inf
+    top, places = largest(values, count)
+    assert top.equal(values.topk(min(count, length)).values)
+    assert top.equal(values.gather(1, places))
+    assert all(len(row.unique()) == len(row) for row in places)

@@ -1,8 +1,9 @@
+import pytest
 import torch
 from torch import nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from modeling.networks.layers import Attention, Bidirectional
+from modeling.networks.layers import Attention, Bidirectional, Dropout
 
 
 def test_attention_equals_pytorchs():
@@ -14,7 +15,17 @@ def test_attention_equals_pytorchs():
     queries, states = torch.randn(2, 3, 8), torch.randn(2, 4, 8)
     real = torch.arange(4) < torch.tensor([[4], [2]])
     expected = theirs(queries, states, states, ~real, average_attn_weights=False)
-    torch.testing.assert_close(ours(queries, ours.remember(states, real)), expected)
+    torch.testing.assert_close(ours(queries, ours.remember(states[real], real)), expected)
+    expected, _ = theirs(states, states, states, ~real)
+    torch.testing.assert_close(ours.among(states[real], real), expected[real])
+
+
+def test_dropout_keeps_the_mean_and_rests_outside_training():
+    torch.manual_seed(0)
+    dropout, ones = Dropout(0.2), torch.ones(100_000)
+    assert dropout(ones).unique().tolist() == [0, 1.25]
+    assert dropout(ones).mean().item() == pytest.approx(1, abs=0.01)
+    assert dropout.eval()(ones).equal(ones)
 
 
 def test_the_bidirectional_layer_equals_pytorchs_on_packed_sequences():

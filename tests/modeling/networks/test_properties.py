@@ -48,3 +48,11 @@ def test_every_weight_gets_a_finite_gradient_when_some_setups_have_no_triples(mo
     for name, weight in made.named_parameters():
         assert weight.grad.isfinite().all(), name
         assert weight.grad.any(), name
+
+
+def test_the_shared_table_gets_the_gradient_that_autograd_gives(model):
+    ours, plain = network(model), network(model)
+    plain.embed = lambda pieces: plain.output.weight[pieces] * plain.embedding_scale
+    for made in ours, plain:
+        made.loss(BATCHER.batch([BATCHER.encode(joke) for joke in JOKES[:4]])).backward()
+    torch.testing.assert_close(ours.output.weight.grad, plain.output.weight.grad)
