@@ -39,6 +39,7 @@ def measure(size: Size, only: str) -> None:
 
 
 def _print_cost(step: Step) -> None:
+    step.prepare()
     cost = _cost(step)
     if step.repeatable and cost.seconds < REPEATED_UNDER_SECONDS:
         cost = _cost(step)

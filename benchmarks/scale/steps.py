@@ -5,17 +5,24 @@
 import io
 import shlex
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.contrib import admin
 from django.core.management import call_command
+from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
+from benchmarks.scale import inputs
 from benchmarks.scale.sizes import NAME, Size
+from evaluation.corpora.deleting import delete_corpus
+from evaluation.corpora.uploads import outputs_chunk
 from evaluation.forms.studies import StudyForm
+from evaluation.jobs.claims import claim
 from evaluation.models import Corpus, Job, Study
 
 CORPUS_PAGES = ["corpus", "rouge", "train", "generate", "upload-jokes", "new-study"]
@@ -27,6 +34,7 @@ class Step:
     name: str
     run: Callable[[], object]
     repeatable: bool = False
+    prepare: Callable[[], object] = lambda: None
 
 
 def steps(size: Size, client: Client) -> Iterator[Step]:
@@ -46,6 +54,12 @@ def steps(size: Size, client: Client) -> Iterator[Step]:
     options = f"--design {size.design} --raters {size.raters} --setups {size.setups}"
     yield command("create_study", f"create_study new --corpus {NAME} {options} --allow-offensive")
     yield command("rouge --trivial", f"rouge {NAME} --trivial")
+    yield from _files(size, client)
+    yield from _rating(client)
+    backup = shlex.quote(str(settings.HOME / "backup.zip"))
+    yield command("backup", f"backup {backup}")
+    empty = command("flush", "flush --no-input").run
+    yield replace(command("restore backup", f"restore {backup}"), prepare=empty)
 
 
 def command(name: str, line: str) -> Step:
@@ -89,6 +103,54 @@ def _dashboard(size: Size, client: Client) -> Iterator[Step]:
     fields |= {name: getattr(size, name) for name in ("design", "raters", "setups")}
     filled = {name: value for name, value in fields.items() if value is not None}
     yield page("new-study, preview", client.post, reverse("new-study", args=[corpus.pk]), **filled)
+
+
+def _files(size: Size, client: Client) -> Iterator[Step]:
+    """The corpus is exported, and comes back as two others, which go again at the end."""
+    for suffix in ("txt", "jsonl", "csv"):
+        yield command(f"files: export_corpus {suffix}", f"export_corpus {NAME} {_file(suffix)}")
+    for name in ("import_jokes", "import_jokes, again"):
+        yield command(f"files: {name}", f"import_jokes jokes {_file('csv')}")
+
+    path = settings.HOME / f"{NAME}.csv"
+    link = command("files: link_knowledge", f"link_knowledge jokes --triples {_file('csv')}")
+    yield replace(link, prepare=partial(inputs.write_triples, path))
+    long = command("files: import_outputs, long", f"import_outputs outputs {_file('csv')}")
+    yield replace(long, prepare=partial(inputs.write_long_outputs, path, size.systems))
+
+    def upload() -> None:
+        with path.open("rb") as file:
+            client.post(reverse("upload-outputs"), {"name": "outputs", "file": file})
+        job = Job.objects.filter(kind="outputs").get()
+        work = claim(job.chunks.get().pk)
+        assert work
+        work.finish(outputs_chunk(work))
+
+    wide = partial(inputs.write_wide_outputs, path, size.systems)
+    yield Step("files: an upload of outputs, wide, with its job", upload, prepare=wide)
+    yield Step(
+        "files: deleting both corpora",
+        lambda: [delete_corpus(Corpus.named(name)) for name in ("jokes", "outputs")],
+    )
+
+
+def _rating(client: Client) -> Iterator[Step]:
+    study = Study.named(NAME)
+    rater = study.raters.latest("number")
+    link, last = reverse("rate", args=[rater.token]), rater.ratings.latest("position")
+    yield page("rate, the last item", client.get, f"{link}{last.position}/")
+    script = partial(client.post, headers={"Accept": "application/json"})
+    fields = last.answer.to_fields() | {"item": last.item_id, "revision": 2, "deck": "on"}
+    yield page("rate, a rating with more cards", script, link, **fields)
+
+    def make_a_crowd() -> None:
+        """Every place could be timed out, but for having finished."""
+        study.raters.update(participant=F("token"))
+        study.join_token, study.release_after = NAME, timedelta(seconds=0)
+        study.save()
+
+    join = reverse("join", args=[NAME])
+    yield replace(page("join, a full study", client.get, join), prepare=make_a_crowd)
 
 
 def _admin(client: Client) -> Iterator[Step]:

@@ -3,10 +3,10 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Case, Exists, Func, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
-from evaluation.models import Place, Rater, Study
+from evaluation.models import Place, Rater, Rating, Study
 from evaluation.studies.access import BlockedError, Obstacle, lock_rater, lock_study, require_open
 from evaluation.studies.progress import with_activity
 from modeling.errors import UserError
@@ -27,7 +27,10 @@ def join_study(study: Study, participant: str) -> Rater:
 
 def next_place(study: Study) -> Place | None:
     """The one that a newcomer would get now."""
-    return _free_place(study) or (idle.place if (idle := _longest_idle(study)) else None)
+    if place := _free_place(study):
+        return place
+    idle = _idle_raters(study).first()
+    return idle.place if idle else None
 
 
 def invite_rater(study: Study) -> Rater:
@@ -61,23 +64,28 @@ def _free_place(study: Study) -> Place | None:
     return study.places.exclude(pk__in=held).only("study", "size").first()
 
 
-def _longest_idle(study: Study) -> Rater | None:
-    """Only those who came by the open link are timed out: an invited rater may take days."""
+def _idle_raters(study: Study) -> QuerySet[Rater]:
+    """Longest idle first. Only the open link's are timed out: an invited rater may take days."""
     if study.release_after is None:
-        return None
+        return Rater.objects.none()
     cutoff = timezone.now() - study.release_after
     if study.state_since > cutoff:  # Nobody could rate while it was paused.
-        return None
+        return Rater.objects.none()
     crowd = study.raters.filter(status=Rater.Status.CURRENT).exclude(participant="")
-    idle = with_activity(crowd).filter(done__lt=F("total"), last_active__lt=cutoff)
-    return idle.order_by("last_active").first()
+    # Every visitor to a full study asks this, so it must not read every rating. The finished are
+    # told first, from an index alone; then a rater who is active shows it within a few rows.
+    ratings = Rating.objects.filter(rater=OuterRef("pk"))
+    finished = Q(place__size=ratings.values(count=Func("rater", function="COUNT")))
+    silent = ~Exists(ratings.filter(updated_at__gte=cutoff))
+    idle = crowd.filter(Case(When(finished, then=False), default=silent), consented_at__lt=cutoff)
+    return with_activity(idle).order_by("last_active")
 
 
 def _reclaim_place(study: Study) -> Place | None:
-    while idle := _longest_idle(study):
+    for idle in _idle_raters(study):
         # They may have been saving a rating just then, so look again once that has had to finish.
         lock_rater(idle.token)
-        if _longest_idle(study) == idle:
+        if _idle_raters(study).filter(pk=idle.pk).exists():
             _release(idle)
             return idle.place
     return None
