@@ -1,8 +1,7 @@
-from celery import shared_task
-
 from evaluation.jobs import running
+from evaluation.jobs.celery_app import app
 
 
-@shared_task(name="run_chunk")
+@app.task(name="run_chunk")
 def run_chunk(chunk_id: int) -> None:
     running.run_chunk(chunk_id)

@@ -1,1 +1,1 @@
-"""The Django project: settings, URLs, the Celery app and the `humorlab` entry point."""
+"""The Django project: settings, URLs, the embedded broker and the `humorlab` entry point."""

@@ -74,8 +74,6 @@ def run_command(arguments: list[str]) -> None:
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "humorlab.settings"
     django.setup()
-    import humorlab.celery  # noqa: F401  (makes ours the current Celery app)
-
     wants_help = "-h" in arguments or "--help" in arguments
     try:
         if arguments[0] in get_commands().keys() - NEED_NO_HOME and not wants_help:

@@ -19,7 +19,6 @@ atexit.register(shutil.rmtree, os.environ["HUMORLAB_HOME"], ignore_errors=True)
 os.environ["OMP_NUM_THREADS"] = "1"  # tests run side by side
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running
 
-import humorlab.celery  # noqa: E402, F401
 from humorlab.settings import *  # noqa: E402, F403
 from humorlab.settings import DATABASES  # noqa: E402
 

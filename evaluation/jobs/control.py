@@ -4,11 +4,11 @@ import logging
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from celery import current_app
 from django.db import transaction
 from django.db.models import QuerySet
 from kombu.exceptions import OperationalError
 
+from evaluation.jobs.celery_app import app
 from evaluation.jobs.kinds import KINDS
 from evaluation.models import Chunk, Corpus, Job
 
@@ -60,6 +60,6 @@ def send(chunks: Iterable[Chunk]) -> None:
     """Tell the workers. A message may be lost or doubled: the claim decides who does the work."""
     try:
         for chunk in chunks:
-            current_app.send_task("run_chunk", [chunk.pk], queue=chunk.queue, ignore_result=True)
+            app.send_task("run_chunk", [chunk.pk], queue=chunk.queue, ignore_result=True)
     except (OperationalError, OSError) as error:
         logger.warning("The broker cannot be reached, so work waits until it is back: %s", error)

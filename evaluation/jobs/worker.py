@@ -7,9 +7,10 @@ import threading
 import warnings
 from collections.abc import Sequence
 
-from celery import current_app, signals
+from celery import signals
 from celery.exceptions import SecurityWarning
 
+from evaluation.jobs.celery_app import app
 from evaluation.jobs.claims import shutting_down
 from evaluation.jobs.heartbeat import heartbeat
 
@@ -26,7 +27,7 @@ def run_worker(queues: Sequence[str]) -> None:
     warnings.filterwarnings("ignore", category=SecurityWarning)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would import every page, and SciPy with them
     name = worker_name(os.getpid())
-    worker = current_app.Worker(
+    worker = app.Worker(
         hostname=name,
         queues=list(queues),
         pool_cls="solo",  # PyTorch hangs in forked children; start more workers instead
