@@ -53,9 +53,7 @@ def _over_http(ours: HumorLab, pearmut: Pearmut, potato: Potato, runs: int) -> I
         if tool.stored() != runs * RATINGS_IN_A_RUN:
             raise RuntimeError(f"{name} stored {tool.stored()} of {runs * RATINGS_IN_A_RUN}.")
     for peer, target in [("Potato", 10), ("Pearmut", 1)]:
-        yield Comparison(
-            "one rating, over HTTP", peer, "ms", times["HumorLab"], times[peer], target
-        )
+        yield Comparison("one rating over HTTP", peer, "ms", times["HumorLab"], times[peer], target)
 
 
 def _run(rate: Callable[[], None]) -> float:

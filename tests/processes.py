@@ -61,9 +61,9 @@ def answers(port):
         return False
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=120, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.1)
+        time.sleep(pause)
     return value

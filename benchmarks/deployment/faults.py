@@ -10,13 +10,16 @@ import random
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.deployment.crowd import Crowd
-from benchmarks.deployment.sites import SETUPS, made_up_jokes, new_site, write_lines
+from benchmarks.deployment.sites import DATABASES, Site, made_up_jokes, new_site, write_lines
+from modeling.corpus.splitting import Pair
 from tests.processes import answers, wait_until
+from tests.services import Service
 
 OUTPUTS = """
     SELECT joke.key, output.punchline FROM evaluation_output output
@@ -25,50 +28,53 @@ OUTPUTS = """
 CHUNKS = "SELECT id FROM evaluation_chunk"
 RUNNING = f"{CHUNKS} WHERE state = 'running'"
 ACTIVE = "SELECT 1 FROM evaluation_job WHERE state = 'active'"
+Findings = dict[str, int]
 chance = random.Random(0)
 
 
 class Run:
-    def __init__(self, site):
-        self.site, self.open_link, self.failed = site, site.open_study(places=200), False
-        jokes = write_lines(site.folder / "jokes.jsonl", made_up_jokes(1500))
+    def __init__(self, site: Site) -> None:
+        self.site, self.failed = site, False
+        self.open_link = site.open_study(made_up_jokes(60), places=200)
+        jokes = write_lines(site.folder / "jokes.jsonl", map(Pair._asdict, made_up_jokes(1500)))
         site.humorlab("import_jokes", "jokes", jokes, "--test", 1000)
         site.humorlab("train", "jokes", "--model", "gru", "--preset", "demo")
         self.worker = site.start("worker")
         site.humorlab("generate", "jokes")
         self.unbroken = sorted(site.query(OUTPUTS))
 
-    def report(self, fault, **findings):
+    def report(self, fault: str, **findings: int) -> None:
         self.failed |= any(findings.get(bad) for bad in ("lost", "doubled", "changed_outputs"))
         self.failed |= findings.get("seconds_to_resume", 0) > 60
         print(f"{fault}: {findings}", flush=True)
 
     @contextmanager
-    def amid_rating(self, fault):
+    def amid_rating(self, fault: str) -> Iterator[tuple[Crowd, Findings]]:
         """Once the block ends, ratings must flow again. It may add findings of its own."""
-        crowd, findings = Crowd(self.site, self.open_link, pace=0.1), {}
+        crowd = Crowd(self.site, self.open_link, pace=0.1)
+        findings: Findings = {}
         with crowd.rating(raters=10):
             await_ratings(crowd)
             yield crowd, findings
             await_ratings(crowd)
         self.report(fault, **crowd.audit(), retried=len(crowd.failures), **findings)
 
-    def begin_generating(self):
+    def begin_generating(self) -> None:
         self.site.query("DELETE FROM evaluation_output WHERE checkpoint_id IS NOT NULL")
         generate = self.site.start("generate", "jokes")
         wait_until(lambda: generate.poll() is not None or self.site.query(RUNNING))
         generate.terminate()  # it only watches, and the job goes on
 
-    def changed_outputs(self):
+    def changed_outputs(self) -> int:
         """Once the job has ended: how many are missing, doubled or unlike an unbroken run's."""
         self.await_none(ACTIVE)
         outputs = self.site.query(OUTPUTS)
         return len(set(self.unbroken) ^ set(outputs)) + len(outputs) - len(set(outputs))
 
-    def await_none(self, query):
-        wait_until(lambda: time.sleep(0.5) or not self.site.query(query))
+    def await_none(self, query: str) -> None:
+        wait_until(lambda: not self.site.query(query), pause=0.5)
 
-    def kill_workers(self, rounds):
+    def kill_workers(self, rounds: int) -> None:
         waits, changed = [], 0
         for _ in range(2 * rounds):  # a kill between two chunks is not counted as a round
             self.begin_generating()
@@ -86,7 +92,7 @@ class Run:
         fault = f"kill -9 on the worker, {len(waits)} times with a chunk in hand"
         self.report(fault, changed_outputs=changed, seconds_to_resume=round(max(waits)))
 
-    def kill_servers(self, rounds):
+    def kill_servers(self, rounds: int) -> None:
         server = self.site.serve()
         with self.amid_rating(f"kill -9 on the server, {rounds} times") as (crowd, _):
             for _ in range(rounds):
@@ -96,7 +102,7 @@ class Run:
                 server = self.site.serve()
                 await_ratings(crowd)
 
-    def restart(self, name, service):
+    def restart(self, name: str, service: Service) -> None:
         with self.amid_rating(f"a crash and restart of {name}") as (_, findings):
             self.begin_generating()
             service.crash()
@@ -104,7 +110,7 @@ class Run:
             service.start()
             self.resume(findings)
 
-    def fill_disk(self, disk):
+    def fill_disk(self, disk: Path) -> None:
         self.site.serve()
         with self.amid_rating("a full disk") as (crowd, findings):
             self.begin_generating()
@@ -116,7 +122,7 @@ class Run:
                 self.site.database.start()
             self.resume(findings)
 
-    def resume(self, findings):
+    def resume(self, findings: Findings) -> None:
         mended = time.monotonic()
         wait_until(lambda: answers(self.site.port))
         if self.site.query("SELECT 1 FROM evaluation_job WHERE state = 'failed'"):
@@ -126,13 +132,13 @@ class Run:
         findings["seconds_to_finish"] = round(time.monotonic() - mended)
 
 
-def await_ratings(crowd):
+def await_ratings(crowd: Crowd) -> None:
     enough = len(crowd.acknowledged) + 100
     wait_until(lambda: len(crowd.acknowledged) >= enough)
 
 
 @contextmanager
-def small_disk():
+def small_disk() -> Iterator[Path]:
     with TemporaryDirectory(prefix="humorlab-disk-") as folder:
         subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", folder], check=True)
         try:
@@ -142,7 +148,7 @@ def small_disk():
 
 
 @contextmanager
-def full(disk):
+def full(disk: Path) -> Iterator[None]:
     with (disk / "ballast").open("wb", buffering=0) as ballast:
         try:
             while ballast.write(bytes(4096)):
@@ -154,22 +160,22 @@ def full(disk):
     (disk / "ballast").unlink()
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("setup", choices=SETUPS)
+    parser.add_argument("database", choices=DATABASES)
     parser.add_argument("--rounds", type=int, default=20)
     options = parser.parse_args()
     if os.geteuid():
         sys.exit("Run this as root, which it takes to mount a small disk.")
 
-    with small_disk() as disk, new_site(options.setup, sys.stderr, within=disk) as site:
+    with small_disk() as disk, new_site(options.database, within=disk) as site:
         cramped = Run(site)
         cramped.fill_disk(disk)
-    with new_site(options.setup, sys.stderr) as site:
+    with new_site(options.database) as site:
         run = Run(site)
         run.kill_workers(options.rounds)
         run.kill_servers(options.rounds)
-        if site.database:
+        if site.database and site.broker:
             run.restart("PostgreSQL", site.database)
             run.restart("Redis", site.broker)
     sys.exit(run.failed or cramped.failed)

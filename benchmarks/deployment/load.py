@@ -12,22 +12,22 @@ import time
 import numpy as np
 
 from benchmarks.deployment.crowd import Crowd
-from benchmarks.deployment.sites import SETUPS, new_site
+from benchmarks.deployment.sites import DATABASES, made_up_jokes, new_site
 from tests.processes import wait_until
 
 RATING_SECONDS = 50  # long enough for everyone to ask for more cards
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("setup", choices=SETUPS)
+    parser.add_argument("database", choices=DATABASES)
     parser.add_argument("--raters", type=int, required=True)
     parser.add_argument("--arriving", type=int, default=60, metavar="SECONDS")
     parser.add_argument("--importing", metavar="JOKES", help="rate for as long as this is imported")
     options = parser.parse_args()
 
-    with new_site(options.setup, sys.stderr) as site:
-        crowd = Crowd(site, site.open_study(places=options.raters), pace=5)
+    with new_site(options.database) as site:
+        crowd = Crowd(site, site.open_study(made_up_jokes(60), places=options.raters), pace=5)
         site.serve()
         print(f"Load average beforehand: {os.getloadavg()[0]:.1f}, on {os.cpu_count()} cores")
         with crowd.rating(options.raters, arriving_over=options.arriving):

@@ -15,7 +15,7 @@ TIME_NEXT_JOKE = """selector => {
   const joke = () => document.querySelector(selector)?.textContent;
   const before = joke();
   let pressed;
-  addEventListener("keydown", (event) => (pressed = event.timeStamp), { capture: true, once: true });
+  addEventListener("keydown", (key) => (pressed = key.timeStamp), { capture: true, once: true });
   window.timed = new Promise((resolve) => {
     const channel = new MessageChannel();
     channel.port1.onmessage = () => resolve(performance.now() - pressed);

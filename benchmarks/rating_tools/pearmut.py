@@ -67,12 +67,8 @@ def serving(programs: Path, items: Sequence[Item]) -> Iterator[Pearmut]:
         add = [programs / "pearmut", "add", folder / "campaign.json"]
         subprocess.run(add, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         # `pearmut run` would listen on every interface.
-        options = [
-            "--host=127.0.0.1",
-            f"--port={port}",
-            "--no-access-log",
-            "--timeout-keep-alive=99",
-        ]
+        options = ["--host=127.0.0.1", f"--port={port}", "--no-access-log"]
+        options.append("--timeout-keep-alive=600")  # our client does not reconnect
         with running([programs / "uvicorn", "pearmut.app:app", *options], folder, port):
             yield Pearmut(folder, port)
 
