@@ -75,7 +75,7 @@ def _idle_raters(study: Study) -> QuerySet[Rater]:
     # Every visitor to a full study asks this, so it must not read every rating. The finished are
     # told first, from an index alone; then a rater who is active shows it within a few rows.
     ratings = Rating.objects.filter(rater=OuterRef("pk"))
-    finished = Q(place__size=ratings.values(count=Func("rater", function="COUNT")))
+    finished = Q(place__size__lte=ratings.values(count=Func("rater", function="COUNT")))
     silent = ~Exists(ratings.filter(updated_at__gte=cutoff))
     idle = crowd.filter(Case(When(finished, then=False), default=silent), consented_at__lt=cutoff)
     return with_activity(idle).order_by("last_active")
