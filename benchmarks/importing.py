@@ -1,21 +1,20 @@
 """Time `import_jokes` on a file, or on a larger corpus made from it, beside another writer.
 
-python benchmarks/importing.py JOKES [COPIES]
+python -m benchmarks.importing JOKES [--copies N]
 """
 
 import json
-import os
 import random
 import re
 import resource
 import sqlite3
-import subprocess
-import sys
-import tempfile
 import time
+from argparse import ArgumentParser
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from benchmarks.scale.homes import MANAGE, Home, new_home
 from modeling.corpus.reading import Gathered, read_jokes
 
 WORD = re.compile(r"[a-z]+")
@@ -23,7 +22,7 @@ COMMON_WORDS = 50  # these stay, and with them frames such as "What do you call"
 NEIGHBOURS = 50
 
 
-def enlarge(source: str, copies: int, path: Path) -> None:
+def enlarge(source: Path, copies: int, path: Path) -> None:
     """Each copy swaps words for others of like frequency, so it has retellings of its own only."""
     gathered = Gathered()
     gathered.add(read_jokes(source))
@@ -45,14 +44,13 @@ def swap(text: str, swaps: dict[str, str]) -> str:
     return WORD.sub(lambda word: swaps.get(word[0], word[0]), text.lower())
 
 
-def measure(source: str, home: Path) -> None:
-    command = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
-    environment = os.environ | {"HUMORLAB_HOME": str(home), "DATABASE_URL": ""}
-    subprocess.run([*command, "migrate", "-v0"], env=environment, check=True)
-    database = sqlite3.connect(home / "humorlab.sqlite3", timeout=60, isolation_level=None)
-    before, began, waits = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic(), []
-    with subprocess.Popen([*command, "import_jokes", "timed", source], env=environment) as process:
-        while process.poll() is None:
+def measure(source: Path, home: Home) -> None:
+    home.python(MANAGE, "migrate", "-v0")
+    database = sqlite3.connect(home.folder / "humorlab.sqlite3", timeout=60, isolation_level=None)
+    before, waits = resource.getrusage(resource.RUSAGE_CHILDREN), []
+    with ThreadPoolExecutor(1) as pool:
+        importing = pool.submit(home.python, MANAGE, "import_jokes", "timed", source)
+        while not importing.done():
             asked = time.monotonic()
             database.execute("BEGIN IMMEDIATE")
             waits.append(time.monotonic() - asked)
@@ -61,18 +59,22 @@ def measure(source: str, home: Path) -> None:
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     print(
-        f"{time.monotonic() - began:.0f} s wall, {cpu:.0f} s CPU, {after.ru_maxrss / 1024:.0f} MB "
-        f"at peak; another writer waited at most {max(waits) * 1000:.0f} ms in {len(waits)} tries"
+        f"{importing.result()}{cpu:.0f} CPU s, {after.ru_maxrss / 1024:.0f} MB at the peak; "
+        f"another writer waited at most {max(waits) * 1000:.0f} ms in {len(waits)} tries"
     )
 
 
-def main(source: str, copies: str = "1") -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        if copies != "1":
-            enlarge(source, int(copies), path := Path(folder, "enlarged.jsonl"))
-            source = str(path)
-        measure(source, Path(folder, "home"))
+def main() -> None:
+    parser = ArgumentParser(description="Time `import_jokes` on SQLite, beside another writer.")
+    parser.add_argument("jokes", type=Path)
+    parser.add_argument("--copies", type=int, help="import so many varied copies of the jokes")
+    options = parser.parse_args()
+    with new_home() as home:
+        source = home.folder / "enlarged.jsonl" if options.copies else options.jokes
+        if options.copies:
+            enlarge(options.jokes, options.copies, source)
+        measure(source, home)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
-ROWS_PER_BLOCK = 500
+ROWS_PER_BLOCK = 100
 # Apostrophes already before the sign are guarded too, so that taking one off is never wrong.
 FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]")
 
