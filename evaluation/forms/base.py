@@ -1,14 +1,17 @@
 """What the staff's forms share."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.forms.utils import pretty_name
 
 from modeling.errors import UserError
 
 LARGEST_SEED = 2**63 - 1
+OPTION_OR_COMMAND = re.compile(r"`[^`]*`|(?<![^ (])--([a-z][a-z-]*)")
 
 
 class Form(forms.Form):
@@ -22,7 +25,20 @@ class Form(forms.Form):
         try:
             yield
         except UserError as error:
-            self.add_error(None, str(error))
+            self.add_error(None, self.in_own_words(str(error)))
+
+    @classmethod
+    def in_own_words(cls, message: str) -> str:
+        """Messages are shared with the command line, so an option becomes its field's label."""
+
+        def label(found: re.Match[str]) -> str:
+            option = (found[1] or "").replace("-", "_")
+            for name in cls.base_fields.keys() & {option, f"{option}s"}:
+                text = cls.base_fields[name].label or pretty_name(name)
+                return f"“{text.removesuffix(' (optional)')}”"
+            return found[0]
+
+        return OPTION_OR_COMMAND.sub(label, message)
 
     def offer(self, field: str, names: Iterable[str], *, blank: str = "") -> None:
         choices = [("", blank)] if blank else []

@@ -32,8 +32,8 @@ class UploadForm(Form):
         label="Headings (optional)",
         rows=2,
         required=False,
-        help_text="Usual headings are recognised. Where a message asks for --column, "
-        "give NAME=HEADING here, one a line, such as setup=Opener.",
+        help_text="Usual headings are recognised. For others, give NAME=HEADING here, one a line, "
+        "such as setup=Opener.",
     )
 
     def __init__(self, corpus: Corpus | None, *args: Any) -> None:
@@ -94,3 +94,6 @@ class OutputsForm(UploadForm):
         help_text="One a line: the columns to take, or the name for a file of one system's "
         "punchlines.",
     )
+
+
+UPLOAD_FORMS = {form.kind: form for form in (JokesForm, TriplesForm, OutputsForm)}

@@ -12,6 +12,7 @@ from django.utils.safestring import mark_safe
 from django.utils.timesince import timesince
 
 from evaluation.corpora.uploads import UPLOAD_KINDS
+from evaluation.forms.uploads import UPLOAD_FORMS
 from evaluation.jobs.status import NO_WORKER
 from evaluation.models import Job, Worker
 
@@ -38,6 +39,12 @@ def ago(moment: datetime) -> str:
 @register.filter
 def is_upload(job: Job) -> bool:
     return job.kind in UPLOAD_KINDS
+
+
+@register.filter
+def error_of(job: Job) -> str:
+    form = UPLOAD_FORMS.get(job.kind)
+    return form.in_own_words(job.error) if form else job.error
 
 
 @register.simple_tag(takes_context=True)

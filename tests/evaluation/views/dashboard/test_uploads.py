@@ -63,6 +63,11 @@ def test_a_bad_file_is_refused_by_its_own_name_and_removed(admin_client, stored_
     assert (stored_uploads(), Corpus.objects.count()) == ([], 0)
 
 
+def test_an_error_names_the_forms_field_and_not_the_commands_option(admin_client):
+    send(admin_client, "upload-jokes", name="new", file=file(JOKES), columns="Opener")
+    assert text(outcome(admin_client).select_one(".error")).startswith("“Headings” Opener: ")
+
+
 def test_a_cancelled_upload_is_removed(admin_client, stored_uploads):
     send(admin_client, "upload-jokes", name="new", file=file(JOKES))
     send(admin_client, "job-cancel", Job.objects.get().pk)
