@@ -115,5 +115,10 @@ register(models.Worker, ["name", "queues", "busy_with", "heartbeat"])
 register(models.StudySystem, ["name", "study", "kind"], filters=["study"])
 register(models.Item, ["setup", "punchline", "system", "role"], filters=["study", "role"])
 register(models.Place, ["number", "study", "size"], filters=["study"])
-register(models.Rater, ["name", "study", "status", "consented_at"], filters=["study", "status"])
+register(
+    models.Rater,
+    ["name", "study", "status", "consented_at"],
+    filters=["study", "status"],
+    list_select_related=["study"],  # and not the place, with its long lists of items
+)
 register(models.Exclusion, ["rater", "reason", "excluded_by", "excluded_at", "undone_at"])

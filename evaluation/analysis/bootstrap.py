@@ -5,22 +5,19 @@ Counting how often each set-up is drawn turns every total into one matrix produc
 would copy every column for every resample.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-import scipy
 
-from evaluation.analysis.scores import dense_if_full
+from evaluation.analysis.scores import Matrix, dense_if_full
 
 RESAMPLES = 1000
 SEED = 12345
 CELLS_AT_ONCE = 250_000
 
 
-def resampled_totals(by_setup: np.ndarray | scipy.sparse.csr_array) -> Iterator[np.ndarray]:
+def resampled_totals(by_setup: Matrix) -> Iterator[np.ndarray]:
     """Column totals of a set-ups × columns table, as blocks of resamples × columns."""
     by_setup = dense_if_full(by_setup)
     times = _times_drawn(by_setup.shape[0])

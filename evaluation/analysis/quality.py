@@ -1,14 +1,11 @@
 """Signs that a rater was not rating. They are shown to the researcher, and exclude nobody."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np
-import scipy
 
 from evaluation.analysis.ratings import Ratings
-from evaluation.analysis.scores import Scores, dense_if_full, groups, tabulate
+from evaluation.analysis.scores import Matrix, Scores, dense_if_full, groups, tabulate
 
 ENOUGH_SCORES = 10
 # Two raters who give nearly everything a 1 match by chance, so the usual score proves nothing.
@@ -86,5 +83,5 @@ def _twins(scores: Scores) -> list[tuple[int, int, int]]:
     return twins
 
 
-def _dense(table: np.ndarray | scipy.sparse.csr_array) -> np.ndarray:
+def _dense(table: Matrix) -> np.ndarray:
     return table if isinstance(table, np.ndarray) else table.toarray()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evaluation.analysis.scores import Scores
+from evaluation.protocol.audit import HUMAN
 
 PAPER_ORDER = ("gru", "copynet", "transformer", "knowledge")
 
@@ -25,7 +26,7 @@ class Rating(NamedTuple):
 
 
 def is_human(system: str) -> bool:
-    return system.casefold() == "human"
+    return system.casefold() == HUMAN
 
 
 def display_order(systems: Iterable[str]) -> list[str]:

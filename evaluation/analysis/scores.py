@@ -5,9 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 import scipy
+
+Matrix: TypeAlias = "np.ndarray | scipy.sparse.csr_array"
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,13 @@ class Scale:
     @property
     def bins(self) -> list[str]:
         if self._has_few_points:
-            return [f"{edge + 0.5:g}" for edge in self.edges[:-1]]
+            return [f"{score:g}" for score in self.ticks]
         return [f"{low:g}–{high:g}" for low, high in pairwise(self.edges)]
+
+    @property
+    def ticks(self) -> list[float]:
+        """The scores that an axis names."""
+        return (self.edges[:-1] + 0.5 if self._has_few_points else self.edges[::2]).tolist()
 
     @property
     def _has_few_points(self) -> bool:
@@ -98,9 +106,7 @@ def tabulate(rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> scipy
     return scipy.sparse.csr_array((np.bincount(cell, values), cells % width, starts))
 
 
-def dense_if_full(
-    table: np.ndarray | scipy.sparse.csr_array,
-) -> np.ndarray | scipy.sparse.csr_array:
+def dense_if_full(table: Matrix) -> Matrix:
     """Products of a table that is over a tenth full are faster in dense form."""
     if isinstance(table, scipy.sparse.csr_array) and 10 * table.nnz > np.prod(table.shape):
         return table.toarray()

@@ -7,6 +7,11 @@ from evaluation.models.studies import Item, Place, Study, new_key, new_token
 from evaluation.protocol.answers import Answer
 
 
+def rater_name(number: int) -> str:
+    """What reports and exports call them."""
+    return f"R{number}"
+
+
 class Rater(models.Model):
     class Status(models.TextChoices):
         CURRENT = "current"
@@ -50,8 +55,7 @@ class Rater(models.Model):
 
     @property
     def name(self) -> str:
-        """What reports and exports call them."""
-        return f"R{self.number}"
+        return rater_name(self.number)
 
 
 class Rating(models.Model):

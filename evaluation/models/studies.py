@@ -127,7 +127,7 @@ class Item(models.Model):
     raw_setup = models.TextField()
     raw_punchline = models.TextField(blank=True)
     reference = models.TextField(blank=True, help_text="The joke's human punchline, for ROUGE.")
-    triples = models.JSONField(default=list)
+    triples = models.JSONField(default=list)  # the set-up's; only one of its items need have them
     expected_score = models.PositiveSmallIntegerField(
         null=True, blank=True, help_text="What an attention check asks for on every criterion."
     )

@@ -18,7 +18,7 @@ MOST_RATINGS = 2_000_000
 CHECK = "This is an attention check. Please choose {score} for every question."
 REMEDIES = {
     Cause.INCOMPLETE: "generate or import the missing outputs, or choose systems with --system",
-    Cause.UNLINKED: "leave out --only-linked",
+    Cause.UNLINKED: "do without --only-linked",
     Cause.UNKNOWN_PIECE: "leave out the system that writes them, with --system",
     Cause.SPLIT_WORD: "import that system's outputs detokenised",
     Cause.DIGITS: "leave out the system that writes digits as 0, with --system",
@@ -126,7 +126,7 @@ def draw(
     shown: dict[str, list[str]] = {system: [] for system in systems}
     for item in items[: len(jokes) * len(systems)]:
         shown[item.system].append(item.punchline)
-    linked = sum(bool(joke.triples) for joke in jokes)
+    linked = sum(joke.linked for joke in jokes)
     places = _places(items, len(systems), options, random)
     return Draw(items, places, case_folded, screening, audit(shown, training_punchlines, linked))
 
@@ -173,7 +173,6 @@ def _too_few(screening: Screening, options: DrawOptions) -> str:
         for remedy in [REMEDIES.get(cause)]
         if count
     ]
-    fewer = (
-        f"Ask for --setups {screening.left - extras}, or add" if screening.left > extras else "Add"
-    )
+    most = screening.left - extras
+    fewer = f"Lower --setups to {most}, or add" if most > 0 else "Add"
     return "\n".join([*lines, f"{fewer} test jokes to the corpus."])

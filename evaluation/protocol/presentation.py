@@ -40,10 +40,16 @@ SPACING = [
 ]
 DOUBLE_QUOTED = re.compile(r'(?<!\w)" ?([^"]*?) ?"(?!\w)')
 SINGLE_QUOTED = re.compile(r"(?<!\S)' ((?:[^']|(?<=\w)'(?=\w))+?) ?'(?!\w)")
+# Most text is a plain sentence, which no rule above would change.
+PLAIN = re.compile(r"[A-Za-z0-9]+(?:(?:[,.!?]? (?![nN]')|')[A-Za-z0-9]+)*[.!?]?")
 
 
 def present(raw: str) -> str:
     """Take out tokenizers' marks, and give quotes, dashes and spaces one form."""
+    return raw if PLAIN.fullmatch(raw) else _tidied(raw)
+
+
+def _tidied(raw: str) -> str:
     text = _join_pieces(unicodedata.normalize("NFC", raw))
     for pattern, replacement in SPACING:
         text = pattern.sub(replacement, text)

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 from evaluation.protocol.presentation import has_one_case, present
-from modeling.examples import Triple
 
 UNKNOWN_PIECE = re.compile(r"<unk>|\[unk\]|[⁇\ufffd]", re.IGNORECASE)
 # "0000" is a year with its digits masked; the zeros of "1,000" and "5:00" are real.
@@ -33,7 +32,7 @@ class Candidate:
     key: str
     raw_setup: str
     reference: str
-    triples: Sequence[Triple]
+    linked: bool  # It has triples.
     raw_punchlines: Mapping[str, str]
 
     @cached_property
@@ -107,7 +106,7 @@ def screen(
         return lambda candidate: any(map(pattern.search, candidate.punchlines.values()))
 
     remove(Cause.INCOMPLETE, lambda c: any(s not in c.raw_punchlines for s in systems))
-    remove(Cause.UNLINKED, lambda c: only_linked and not c.triples)
+    remove(Cause.UNLINKED, lambda c: only_linked and not c.linked)
     remove(Cause.UNKNOWN_PIECE, writes(UNKNOWN_PIECE))
     tokenised = [s for s in systems if _is_tokenised([c.raw_punchlines[s] for c in kept])]
     remove(Cause.SPLIT_WORD, lambda c: any(SPLIT_WORD.search(c.punchlines[s]) for s in tokenised))

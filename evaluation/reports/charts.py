@@ -1,9 +1,8 @@
-"""Charts of a report. Every row is labelled, so colour and marker only ever repeat the name."""
+"""Charts for print. Every row is labelled, so colour and marker only ever repeat the name."""
 
 import io
 import threading
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 import matplotlib
@@ -11,10 +10,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evaluation.analysis.results import CriterionResult
-from evaluation.analysis.scores import Scale
+from evaluation.reports.chart_layout import TITLES, Panel, lay_out_charts
 from evaluation.reports.report import Report
-from evaluation.reports.styles import system_style
 from evaluation.reports.table import marked, one_line
 
 SETTINGS: dict[Any, Any] = {
@@ -35,8 +32,8 @@ _drawing = threading.Lock()
 
 
 def draw_chart(report: Report, chart: str, form: str) -> bytes:
-    """`chart` is a key of CHARTS, and `form` is "svg" or "pdf"."""
-    title, draw_panel = CHARTS[chart]
+    """`chart` is a key of TITLES, and `form` is "svg" or "pdf"."""
+    draw_panel = {"means": _means, "distributions": _distributions}[chart]
     names = [_shortened(name) for name in report.systems]
     columns = min(len(report.criteria), PANELS_IN_A_ROW)
     rows = -(-len(report.criteria) // columns)
@@ -45,11 +42,11 @@ def draw_chart(report: Report, chart: str, form: str) -> bytes:
     with _drawing, matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((width, 0.6 + rows * (0.6 + 0.3 * len(names))), layout="constrained")
-        figure.suptitle(marked(title, report.marks), x=0.01, ha="left", fontweight="bold")
-        panels = figure.subplots(rows, columns, sharey=True, squeeze=False).flat
-        for axes, (criterion, result) in zip(panels, report.criteria.items(), strict=False):
-            axes.set_title(_shortened(criterion))
-            draw_panel(axes, result, report.scale)
+        figure.suptitle(marked(TITLES[chart], report.marks), x=0.01, ha="left", fontweight="bold")
+        grid = figure.subplots(rows, columns, sharey=True, squeeze=False).flat
+        for axes, panel in zip(grid, lay_out_charts(report), strict=False):
+            axes.set_title(_shortened(panel.criterion))
+            draw_panel(axes, panel)
         for unused in figure.axes[len(report.criteria) :]:
             unused.remove()
         figure.axes[0].set_yticks(range(len(names)), names)
@@ -62,32 +59,28 @@ def draw_chart(report: Report, chart: str, form: str) -> bytes:
     return file.getvalue()
 
 
-def _means(axes: Axes, result: CriterionResult, scale: Scale) -> None:
-    for row, (name, mean) in enumerate(result.systems.items()):
-        colour, marker = system_style(name)
-        if mean.low is not None and mean.high is not None:
-            axes.hlines(row, mean.low, mean.high, color=colour, linewidth=2)
-        if mean.mean is not None:
-            axes.plot(mean.mean, row, marker, color=colour, markersize=7, mec="black", mew=0.6)
-    margin = (scale.high - scale.low) / 25
-    axes.set_xlim(scale.low - margin, scale.high + margin)
-    axes.locator_params(axis="x", integer=True, nbins=6)
+def _means(axes: Axes, panel: Panel) -> None:
+    for y, row in enumerate(panel.rows):
+        colour, marker = row.style
+        if row.low is not None and row.high is not None:
+            axes.hlines(y, row.low, row.high, color=colour, linewidth=2)
+        if row.mean is not None:
+            axes.plot(row.mean, y, marker, color=colour, markersize=7, mec="black", mew=0.6)
+    axes.set_xlim(-4, 104)
+    axes.set_xticks(list(panel.ticks.values()), list(panel.ticks))
     axes.grid(axis="x", color="0.9")
     axes.set_axisbelow(True)
 
 
-def _distributions(axes: Axes, result: CriterionResult, scale: Scale) -> None:
+def _distributions(axes: Axes, panel: Panel) -> None:
     """Higher scores are darker, which survives printing in grey."""
-    counts = np.array([mean.counts for mean in result.systems.values()])
-    shares = 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    starts = shares.cumsum(axis=1) - shares
-    greys = np.linspace(0.96, 0.12, len(scale.bins))
-    for label, grey, share, start in zip(scale.bins, greys, shares.T, starts.T, strict=True):
-        bars = axes.barh(
-            range(len(share)), share, 0.7, start, label=label, fc=str(grey), ec="0.2", lw=0.5
-        )
-        texts = [label if percent >= 7 * len(label) else "" for percent in share]
-        axes.bar_label(bars, texts, label_type="center", size=7, color="k" if grey > 0.45 else "w")
+    by_score = list(zip(*(row.bars for row in panel.rows), strict=True))
+    for bars, grey in zip(by_score, np.linspace(0.96, 0.12, len(by_score)), strict=True):
+        widths, starts = [bar.width for bar in bars], [bar.start for bar in bars]
+        look: dict[str, Any] = {"label": bars[0].score, "fc": str(grey), "ec": "0.2", "lw": 0.5}
+        drawn = axes.barh(range(len(bars)), widths, 0.7, starts, **look)
+        texts = [bar.score if bar.label_at else "" for bar in bars]
+        axes.bar_label(drawn, texts, label_type="center", size=7, color="k" if grey > 0.45 else "w")
     axes.set_xlim(0, 100)
     axes.set_xticks([0, 50, 100], ["0", "50%", "100%"])
 
@@ -96,9 +89,3 @@ def _shortened(name: str) -> str:
     """From the middle, as long names tend to differ at their ends."""
     half = LONGEST_NAME // 2
     return one_line(name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}")
-
-
-CHARTS: dict[str, tuple[str, Callable[[Axes, CriterionResult, Scale], None]]] = {
-    "means": ("Mean scores with 95% intervals", _means),
-    "distributions": ("The share of each score", _distributions),
-}

@@ -89,7 +89,7 @@ def _variant(key: str, variant: Variant, report: Report) -> Section:
 
 
 def _raters(report: Report) -> list[Table]:
-    tables = [rater_tables.raters_table(report)]
+    tables = [rater_tables.raters_table(report.habits, report.study)]
     if report.study:
         tables.append(rater_tables.exclusions_table(report.study))
     if report.study or any(f.knew or f.confused or f.skipped for f in report.flags.values()):

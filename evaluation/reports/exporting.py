@@ -1,6 +1,5 @@
 """Everything that can be downloaded for a study, from the page or with `export_study`."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +20,8 @@ A HumorLab study. `humorlab analyze THIS.zip` computes all of its results again.
 
 study.json    the design, seed, main comparison, exclusions, punchlines and all ratings
 ratings.csv   the counted ratings, for other tools
-items.csv     the jokes as raters saw them, with their triples
+items.csv     the jokes as raters saw them
+triples.csv   their set-ups' triples
 """
 
 
@@ -65,17 +65,15 @@ def _archive(study: Study) -> bytes:
 
     record = _ordered_record(study)
     items = study.items.filter(role=Role.STUDY).order_by("joke_key", "system")
-    rows = (
-        [*texts, json.dumps(triples, ensure_ascii=False)]
-        for *texts, triples in items.values_list(
-            "joke_key", "system", "setup", "punchline", "triples"
-        )
-    )
-    warnings = "".join(f"\n{WARNINGS[mark]}\n" for mark in MARKS if getattr(record, mark))
+    texts = items.values_list("joke_key", "system", "setup", "punchline")
+    linked = dict(items.exclude(triples=[]).values_list("joke_key", "triples").iterator())
+    triples = ([key, *triple] for key, own in linked.items() for triple in own)
+    warnings = "".join(f"\n{WARNINGS[mark]}\n" for mark in record.marks)
     extras = {
         "README.txt": (ARCHIVE_README + warnings).encode(),
         "ratings.csv": _ratings_csv(record),
-        "items.csv": csv_bytes(["item", "system", "setup", "punchline", "triples"], rows),
+        "items.csv": csv_bytes(["item", "system", "setup", "punchline"], texts),
+        "triples.csv": csv_bytes(["item", "subject", "relation", "object"], triples),
     }
     return write_archive(record, extras)
 

@@ -1,13 +1,17 @@
 """A study's jokes, with every system's punchline and mean scores side by side."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from django.db.models import Avg, Count, FloatField, QuerySet
+from django.db.models.fields.json import KeyTextTransform
+from django.db.models.functions import Cast
+
 from evaluation.analysis.ratings import display_order
-from evaluation.models import Study
+from evaluation.models import Exclusion, Item, Rating, Study
 from evaluation.protocol.drawing import Role
-from evaluation.reports.studies import study_record
 from modeling.examples import Triple
 
 
@@ -26,66 +30,73 @@ class RatedJoke:
     triples: list[Triple]
     punchlines: list[RatedPunchline]
 
-    def mean(self, criterion: str, system: str = "") -> float | None:
-        """One system's mean score, or the mean of all systems' means."""
-        return _mean([p.means[criterion] for p in self.punchlines if system in ("", p.system)])
 
-
-def browse_jokes(
+def find_jokes(
     study: Study,
     *,
     search: str = "",
     criterion: str = "",
     system: str = "",
     lowest_first: bool = False,
-) -> list[RatedJoke]:
-    """Jokes whose set-up, punchlines or triples hold every word searched for.
+) -> list[str]:
+    """The keys of the jokes whose set-up, punchlines or triples hold every word searched for.
 
-    They are sorted by mean score if a criterion is given, with unrated ones last.
+    With a criterion they are sorted by one system's mean score, or by the mean of all systems'
+    means, with unrated ones last.
     """
-    record = study_record(study)
-    excluded = record.excluded
-    scores = defaultdict(list)
-    for rating in record.ratings:
-        if rating.rater not in excluded:
-            scores[rating.setup, rating.system].append(rating.scores)
-
-    def rated(key: str, system: str, text: str) -> RatedPunchline:
-        given = scores[key, system]
-        means = {name: _mean([s[i] for s in given]) for i, name in enumerate(record.criteria)}
-        return RatedPunchline(system, text, len(given), means)
-
     items = study.items.filter(role=Role.STUDY)
-    texts = {
-        (key, name): text
-        for key, name, text in items.values_list("joke_key", "system", "punchline")
-    }
-    systems = display_order({name for _, name in texts})
-    setups = items.filter(system=systems[0]).values_list("setup", "joke_key", "triples")
-    jokes = [
-        RatedJoke(
-            key,
-            setup,
-            [Triple(*triple) for triple in triples],
-            [rated(key, name, texts[key, name]) for name in systems],
-        )
-        for setup, key, triples in sorted(setups)
-    ]
-    jokes = [joke for joke in jokes if _matches(joke, search.casefold().split())]
-
-    def rank(joke: RatedJoke) -> float:
-        mean = joke.mean(criterion, system)
-        return float("inf") if mean is None else mean if lowest_first else -mean
-
-    return sorted(jokes, key=rank) if criterion in record.criteria else jokes
+    setups = dict(items.values_list("joke_key", "setup").iterator())
+    keys = sorted(setups, key=lambda key: (setups[key], key))
+    if words := set(search.casefold().split()):
+        found = _words_found(items, words)
+        keys = [key for key in keys if found[key] == words]
+    if not criterion:
+        return keys
+    means = defaultdict(list)
+    ratings = _counted_ratings(study, items.filter(system=system) if system else items)
+    for key, _, mean in ratings.values_list("item__joke_key", "item").annotate(m=_mean(criterion)):
+        if mean is not None:
+            means[key].append(mean if lowest_first else -mean)
+    return sorted(keys, key=lambda key: fmean(means[key] or [float("inf")]))
 
 
-def _mean(scores: list[float | None]) -> float | None:
-    given = [score for score in scores if score is not None]
-    return fmean(given) if given else None
+def rated_jokes(study: Study, keys: Sequence[str]) -> list[RatedJoke]:
+    items = study.items.filter(role=Role.STUDY, joke_key__in=keys)
+    criteria = [criterion.name for criterion in study.criteria]
+    averages = {f"mean{number}": _mean(name) for number, name in enumerate(criteria)}
+    rows = _counted_ratings(study, items).values_list("item").annotate(n=Count("pk"), **averages)
+    scores = {item: figures for item, *figures in rows}
+    by_joke: dict[str, dict[str, Item]] = defaultdict(dict)
+    for item in items:
+        by_joke[item.joke_key][item.system] = item
+
+    def rated(item: Item) -> RatedPunchline:
+        count, *means = scores.get(item.pk, [0] + [None] * len(criteria))
+        by_criterion = dict(zip(criteria, means, strict=True))
+        return RatedPunchline(item.system, item.punchline, count, by_criterion)
+
+    jokes = []
+    for key in keys:
+        own = [by_joke[key][system] for system in display_order(by_joke[key])]
+        triples = [Triple(*triple) for triple in max((item.triples for item in own), key=len)]
+        jokes.append(RatedJoke(key, own[0].setup, triples, list(map(rated, own))))
+    return jokes
 
 
-def _matches(joke: RatedJoke, words: list[str]) -> bool:
-    parts = [joke.key, joke.setup, *(p.text for p in joke.punchlines), *map(" ".join, joke.triples)]
-    text = " ".join(parts).casefold()
-    return all(word in text for word in words)
+def _counted_ratings(study: Study, items: QuerySet[Item]) -> QuerySet[Rating]:
+    excluded = Exclusion.objects.filter(rater__study=study, undone_at=None).values("rater")
+    return Rating.objects.filter(item__in=items).exclude(rater__in=excluded)
+
+
+def _mean(criterion: str) -> Avg:
+    return Avg(Cast(KeyTextTransform(criterion, "scores"), FloatField()))
+
+
+def _words_found(items: QuerySet[Item], words: set[str]) -> dict[str, set[str]]:
+    """Not in SQL, as SQLite folds the case of ASCII letters only."""
+    found = defaultdict(set)
+    rows = items.values_list("joke_key", "setup", "punchline", "triples")
+    for key, setup, punchline, triples in rows.iterator(chunk_size=100):
+        text = " ".join([key, setup, punchline, *map(" ".join, triples)]).casefold()
+        found[key] |= {word for word in words if word in text}
+    return found

@@ -3,7 +3,7 @@
 from statistics import median
 
 from evaluation.protocol.designs import Design
-from evaluation.reports.phrases import counted, decimal, listed
+from evaluation.reports.phrases import counted, decimal, listed, tagged
 from evaluation.reports.record import StudyFacts
 from evaluation.reports.report import Report
 
@@ -14,7 +14,6 @@ CROSSED = (
 
 
 def methods_paragraph(report: Report) -> str:
-    marks = "".join(f"[{mark}] " for mark in report.marks)
     study = report.study
     if study:
         sentences = [draw(report, study), procedure(report, study), participation(report, study)]
@@ -24,7 +23,8 @@ def methods_paragraph(report: Report) -> str:
             f"{counted(len(report.systems), 'system')} on {counted(report.setups, 'set-up')}, "
             f"scoring {listed(report.criteria)} from {report.scale}."
         ]
-    return marks + " ".join(filter(None, [*sentences, tests(report), agreement(report)]))
+    sentences += [tests(report), agreement(report)]
+    return tagged(" ".join(filter(None, sentences)), report.marks)
 
 
 def draw(report: Report, study: StudyFacts) -> str:

@@ -23,3 +23,7 @@ def counted(number: int, noun: str) -> str:
 def listed(names: Iterable[str]) -> str:
     *others, last = [*names] or [""]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def tagged(sentence: str, marks: Iterable[str]) -> str:
+    return "".join(f"[{mark}] " for mark in marks) + sentence

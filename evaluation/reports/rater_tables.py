@@ -1,18 +1,20 @@
 """The tables of raters, their exclusions and their flags."""
 
+from dataclasses import replace
 from functools import partial
 
-from evaluation.analysis.quality import Habits
+from evaluation.analysis.quality import Habits, rater_habits
+from evaluation.analysis.ratings import Ratings
 from evaluation.reports.phrases import decimal, listed
-from evaluation.reports.rating_tables import SYSTEM, count
-from evaluation.reports.record import RaterFacts, StudyFacts
+from evaluation.reports.rating_tables import SYSTEM
+from evaluation.reports.record import RaterFacts, Record, StudyFacts
 from evaluation.reports.report import Report
-from evaluation.reports.table import Column, Table, Value
+from evaluation.reports.table import Column, Table, Value, count
 
 RATER = Column("rater", "Rater")
 
 
-def warnings(habits: Habits) -> list[str]:
+def _warnings(habits: Habits) -> list[str]:
     """What a researcher should look at before trusting this rater."""
     twins: dict[str, list[str]] = {}
     for twin in habits.identical_to:
@@ -21,14 +23,20 @@ def warnings(habits: Habits) -> list[str]:
     return same + [f"identical to {rater} on {listed(on)}" for rater, on in twins.items()]
 
 
-def raters_table(report: Report) -> Table:
-    facts = {rater.name: rater for rater in report.study.raters} if report.study else {}
+def quality_table(record: Record) -> Table:
+    """The table of raters alone, for which no test need be run."""
+    habits = rater_habits(Ratings.of(record.ratings, record.criteria))
+    return replace(raters_table(habits, record.study), marks=record.marks)
+
+
+def raters_table(by_rater: dict[str, Habits], study: StudyFacts | None) -> Table:
+    facts = {rater.name: rater for rater in study.raters} if study else {}
     rows = []
-    for name in facts | report.habits:
-        habits = report.habits.get(name, Habits())
+    for name in facts | by_rater:
+        habits = by_rater.get(name, Habits())
         status, done, total, passed, answered = _progress(facts.get(name))
         ratings = None if facts else habits.ratings
-        remarks = "; ".join(warnings(habits))
+        remarks = "; ".join(_warnings(habits))
         rows.append(
             [name, status, done, total, ratings, habits.median_seconds, passed, answered, remarks]
         )
@@ -44,7 +52,7 @@ def raters_table(report: Report) -> Table:
         Column("warnings", "Warnings"),
     ]
     notes = ["Nobody is excluded automatically."]
-    if any(habits.median_seconds is not None for habits in report.habits.values()):
+    if any(habits.median_seconds is not None for habits in by_rater.values()):
         notes.append("Seconds is the median time for an item.")
     if any(rater.status == "released" for rater in facts.values()):
         notes.append("The ratings of a rater whose place was released count, unless excluded.")

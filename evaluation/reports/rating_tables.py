@@ -6,7 +6,7 @@ from evaluation.analysis.agreement import Alpha
 from evaluation.analysis.results import CriterionResult, Pair
 from evaluation.analysis.scores import Scale
 from evaluation.reports.phrases import decimal, listed, p_value
-from evaluation.reports.table import Column, Interval, Table, Value
+from evaluation.reports.table import Column, Interval, Table, Value, count
 
 Criteria = Mapping[str, CriterionResult]
 
@@ -18,10 +18,6 @@ DIFFERENCE = Column("difference", "A − B", decimal, interval=True)
 P = Column("p", "p", p_value)
 P_HOLM = Column("p_holm", "Holm p", p_value)
 RESULT = Column("result", "Result")
-
-
-def count(key: str, title: str) -> Column:
-    return Column(key, title, "{:,}".format)
 
 
 def means_table(criteria: Criteria, scale: Scale) -> Table:

@@ -88,5 +88,10 @@ class Record:
     punchlines: list[Punchline] = field(default_factory=list)
 
     @property
+    def marks(self) -> tuple[str, ...]:
+        """What must be said wherever any part of the results is shown."""
+        return ("simulated",) * self.simulated + ("interim",) * self.interim
+
+    @property
     def excluded(self) -> set[str]:
         return {r.name for r in self.study.raters if r.exclusion} if self.study else set()

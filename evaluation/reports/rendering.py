@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from evaluation.analysis.rouge_table import RougeTable
+from evaluation.reports.chart_layout import TITLES
 from evaluation.reports.document import report_document
 from evaluation.reports.formats.html import as_html
 from evaluation.reports.formats.latex import as_latex
@@ -30,9 +31,9 @@ def render_report(report: Report, form: str, tables: Sequence[str] = ()) -> str:
 
         return as_markdown(datasheet(report))
     if form == "html":
-        from evaluation.reports.charts import CHARTS, draw_chart
+        from evaluation.reports.charts import draw_chart
 
-        charts = {title: draw_chart(report, name, "svg") for name, (title, _) in CHARTS.items()}
+        charts = {title: draw_chart(report, name, "svg") for name, title in TITLES.items()}
         return as_html(report_document(report), charts)
     return _render(report_document(report), form, tables)
 

@@ -13,6 +13,7 @@ from evaluation.analysis.rouge import Scorer, Scoring, score_outputs
 from evaluation.analysis.rouge_table import RougeTable, compare_rouge
 from evaluation.analysis.scores import Scale
 from evaluation.reports.claims import claim
+from evaluation.reports.phrases import tagged
 from evaluation.reports.record import Record, StudyFacts
 
 
@@ -40,6 +41,7 @@ class Report:
     name: str
     simulated: bool
     interim: bool
+    marks: tuple[str, ...]
     scale: Scale
     comparison: Comparison | None
     ratings: int  # skips among them
@@ -53,11 +55,6 @@ class Report:
     flags: dict[str, Flags]
     habits: dict[str, Habits]
     study: StudyFacts | None
-
-    @property
-    def marks(self) -> tuple[str, ...]:
-        """What must be said wherever any part of the report is shown."""
-        return _marks(self)
 
     @property
     def systems(self) -> list[str]:
@@ -89,17 +86,17 @@ def build_report(record: Record, score: Scorer = score_outputs) -> Report:
         variants["unknown_jokes"] = variant("Without jokes that the rater knew", unknown)
 
     rouge, correlations = _rouge(record, counted, score)
-    prefix = "".join(f"[{mark}] " for mark in _marks(record))
     return Report(
         name=record.name,
         simulated=record.simulated,
         interim=record.interim,
+        marks=record.marks,
         scale=record.scale,
         comparison=record.comparison,
         ratings=len(counted),
         raters=len(np.unique(counted.rater)),
         setups=len(np.unique(counted.setup)),
-        claims={name: prefix + claim(name, result) for name, result in criteria.items()},
+        claims={name: tagged(claim(name, own), record.marks) for name, own in criteria.items()},
         criteria=criteria,
         variants=variants,
         rouge=rouge,
@@ -108,10 +105,6 @@ def build_report(record: Record, score: Scorer = score_outputs) -> Report:
         habits=rater_habits(everyone),
         study=record.study,
     )
-
-
-def _marks(source: Record | Report) -> tuple[str, ...]:
-    return ("simulated",) * source.simulated + ("interim",) * source.interim
 
 
 def _flags(ratings: Ratings) -> dict[str, Flags]:

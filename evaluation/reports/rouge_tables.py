@@ -15,10 +15,9 @@ from evaluation.reports.rating_tables import (
     RESULT,
     SYSTEM,
     P,
-    count,
     verdict,
 )
-from evaluation.reports.table import Column, Document, Interval, Section, Table
+from evaluation.reports.table import Column, Document, Interval, Section, Table, count
 
 METRIC = Column("metric", "Metric")
 

@@ -8,12 +8,13 @@ from pathlib import PurePath
 from typing import Any
 
 from django.db import connection
-from django.db.models import TextField
+from django.db.models import Count, TextField
 from django.db.models.functions import Cast
 
 from evaluation import models
 from evaluation.analysis.ratings import Rating
 from evaluation.analysis.scores import Scale
+from evaluation.models.ratings import rater_name
 from evaluation.protocol.designs import Design
 from evaluation.protocol.drawing import Role
 from evaluation.protocol.wording import SCALE, Wording
@@ -30,13 +31,13 @@ from evaluation.reports.stored import stored_scores
 from evaluation.studies.progress import StudyProgress, study_progress
 
 
-def study_report(study: models.Study) -> Report:
-    return build_report(study_record(study), stored_scores)
+def study_report(study: models.Study, progress: StudyProgress | None = None) -> Report:
+    return build_report(study_record(study, progress), stored_scores)
 
 
-def study_record(study: models.Study) -> Record:
+def study_record(study: models.Study, progress: StudyProgress | None = None) -> Record:
     # Progress comes first, so that a report is never called final while it lacks a rating.
-    progress = study_progress(study)
+    progress = progress or study_progress(study)
     items = study.items.filter(role=Role.STUDY).order_by("joke_key", "system")
     punchlines = {
         item: Punchline(*fields)
@@ -53,7 +54,7 @@ def study_record(study: models.Study) -> Record:
         comparison=study.comparison,
         simulated=study.simulated,
         interim=progress.interim,
-        study=_facts(study, progress),
+        study=_facts(study),
         punchlines=list(punchlines.values()),
     )
 
@@ -61,7 +62,7 @@ def study_record(study: models.Study) -> Record:
 def _ratings(study: models.Study, items: dict[str, Punchline], criteria: list[str]) -> list[Rating]:
     # There are few different sets of scores, so each is decoded once rather than for every row.
     scores_in = cache(lambda text: tuple(map(json.loads(text).get, criteria)))
-    name_of = cache(lambda number: models.Rater(number=number).name)
+    name_of = cache(rater_name)
     rows = models.Rating.objects.filter(rater__study=study).values_list(
         "item", "rater__number", Cast("scores", TextField()), *Rating._fields[4:]
     )
@@ -75,14 +76,14 @@ def _ratings(study: models.Study, items: dict[str, Punchline], criteria: list[st
         ]
 
 
-def _facts(study: models.Study, progress: StudyProgress) -> StudyFacts:
+def _facts(study: models.Study) -> StudyFacts:
     extras = Counter(study.items.exclude(role=Role.STUDY).values_list("role", flat=True))
     return StudyFacts(
         created_on=study.created_at.date(),
         corpus=study.corpus_name,
         design=Design(study.design),
         setups=study.setups,
-        places=progress.free_places + sum(rater.current for rater in progress.raters),
+        places=study.places.count(),
         practice=extras[Role.PRACTICE],
         checks=extras[Role.CHECK],
         seed=study.seed,
@@ -95,7 +96,7 @@ def _facts(study: models.Study, progress: StudyProgress) -> StudyFacts:
         systems=[
             SystemFacts(s.name, s.kind, _anonymous(s.provenance)) for s in study.systems.all()
         ],
-        raters=_raters(study, progress),
+        raters=_raters(study),
     )
 
 
@@ -111,25 +112,26 @@ def _anonymous(provenance: dict[str, Any]) -> dict[str, Any]:
     return kept
 
 
-def _raters(study: models.Study, progress: StudyProgress) -> list[RaterFacts]:
+def _raters(study: models.Study) -> list[RaterFacts]:
     checks = defaultdict(list)
-    answers = models.Rating.objects.filter(item__study=study, item__role=Role.CHECK)
+    answers = models.Rating.objects.filter(item__in=study.items.filter(role=Role.CHECK))
     for number, scores, expected in answers.values_list(
         "rater__number", "scores", "item__expected_score"
     ):
         checks[number].append(set(scores.values()) == {expected})
     exclusions = _exclusions(study)
+    raters = study.raters.order_by("number").values_list("number", "status", "place__size")
     return [
         RaterFacts(
-            name=rater.name,
-            status=rater.status,
-            done=rater.done,
-            total=rater.total,
-            checks_passed=sum(checks[rater.number]),
-            checks_answered=len(checks[rater.number]),
-            exclusions=exclusions[rater.number],
+            name=rater_name(number),
+            status=status,
+            done=done,
+            total=total,
+            checks_passed=sum(checks[number]),
+            checks_answered=len(checks[number]),
+            exclusions=exclusions[number],
         )
-        for rater in progress.raters
+        for number, status, total, done in raters.annotate(Count("ratings"))
     ]
 
 

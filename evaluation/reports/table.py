@@ -32,6 +32,10 @@ class Column:
         return self.show is not None
 
 
+def count(key: str, title: str) -> Column:
+    return Column(key, title, "{:,}".format)
+
+
 @dataclass(frozen=True)
 class Cell:
     text: str

@@ -93,7 +93,8 @@ def draft_study(request: StudyRequest) -> Draft:
 def store_study(draft: Draft) -> Study:
     # Everything is built first, since raters of other studies wait while SQLite is written to.
     study = _study(draft)
-    items = [_item(study, drawn) for drawn in draft.draw.items]
+    triples = sources.triples_of(study.corpus_name, {item.joke.key for item in draft.draw.items})
+    items = [_item(study, drawn, triples.pop(drawn.joke.key, [])) for drawn in draft.draw.items]
     places = [
         Place(
             study=study,
@@ -170,7 +171,7 @@ def _study(draft: Draft) -> Study:
     )
 
 
-def _item(study: Study, drawn: DrawnItem) -> Item:
+def _item(study: Study, drawn: DrawnItem, triples: list[list[str]]) -> Item:
     return Item(
         study=study,
         role=drawn.role,
@@ -181,6 +182,6 @@ def _item(study: Study, drawn: DrawnItem) -> Item:
         raw_setup=drawn.joke.raw_setup,
         raw_punchline=drawn.joke.raw_punchlines.get(drawn.system, ""),
         reference=drawn.joke.reference,
-        triples=drawn.joke.triples,
+        triples=triples,
         expected_score=drawn.expected_score,
     )

@@ -1,12 +1,30 @@
-"""How far each rater has got."""
+"""How far a study and each of its raters have got."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from evaluation.models import Exclusion, Rater, Study
+from evaluation.models import Exclusion, Rater, Rating, Study
+
+
+@dataclass(frozen=True)
+class StudyProgress:
+    """`done` and `total` are over the places, each with the rater who holds it now."""
+
+    free_places: int
+    done: int
+    total: int
+    closed: bool
+
+    @property
+    def finished(self) -> bool:
+        return self.done == self.total
+
+    @property
+    def interim(self) -> bool:
+        return not (self.finished or self.closed)
 
 
 @dataclass(frozen=True)
@@ -32,27 +50,19 @@ class RaterProgress:
         return self.done == self.total
 
 
-@dataclass(frozen=True)
-class StudyProgress:
-    """`done` and `total` are over the places, each with the rater who holds it now."""
-
-    raters: list[RaterProgress]
-    free_places: int
-    done: int
-    total: int
-    closed: bool
-
-    @property
-    def finished(self) -> bool:
-        return self.done == self.total
-
-    @property
-    def interim(self) -> bool:
-        return not (self.finished or self.closed)
-
-
 def study_progress(study: Study) -> StudyProgress:
-    raters = [
+    """Every page about a study shows this, so it counts ratings without reading any."""
+    current = study.raters.filter(status=Rater.Status.CURRENT)
+    places = study.places.aggregate(
+        free=Count("pk", filter=~Q(pk__in=current.values("place"))), items=Sum("size")
+    )
+    done = Rating.objects.filter(rater__in=current).count()
+    return StudyProgress(places["free"], done, places["items"], study.state == Study.State.CLOSED)
+
+
+def rater_progress(raters: QuerySet[Rater]) -> list[RaterProgress]:
+    in_force = Exclusion.objects.filter(rater=OuterRef("pk"), undone_at=None)
+    return [
         RaterProgress(
             number=rater.number,
             name=rater.name,
@@ -64,17 +74,10 @@ def study_progress(study: Study) -> StudyProgress:
             last_active=rater.last_active,
             exclusion=rater.exclusion,
         )
-        for rater in with_activity(study.raters.order_by("number")).annotate(
-            place_number=F("place__number"),
-            exclusion=Subquery(
-                Exclusion.objects.filter(rater=OuterRef("pk"), undone_at=None).values("reason")
-            ),
+        for rater in with_activity(raters.order_by("number")).annotate(
+            place_number=F("place__number"), exclusion=Subquery(in_force.values("reason"))
         )
     ]
-    sizes = list(study.places.values_list("size", flat=True))
-    current = [rater.done for rater in raters if rater.current]
-    closed = study.state == Study.State.CLOSED
-    return StudyProgress(raters, len(sizes) - len(current), sum(current), sum(sizes), closed)
 
 
 def with_activity(raters: QuerySet[Rater]) -> QuerySet:

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from evaluation.models import HUMAN, Corpus, Output, Split, StudySystem, System
+from evaluation.models import HUMAN, Corpus, Joke, Output, Split, StudySystem, System
 from evaluation.protocol.screening import Candidate
 from evaluation.systems.current import require_outputs, systems_named
 from modeling.errors import UserError
-from modeling.examples import Triple
 
 ONLY_WHEN_NAMED = (System.Kind.ABLATION, System.Kind.TRIVIAL)
 
@@ -39,18 +38,22 @@ def candidates(corpus: Corpus, systems: Sequence[str]) -> list[Candidate]:
     for joke, system, punchline in outputs.values_list("joke", "system__name", "punchline"):
         punchlines[joke][system] = punchline
     jokes = corpus.jokes.filter(split=Split.TEST)
+    linked = set(jokes.exclude(triples=[]).values_list("pk", flat=True))
     return [
         Candidate(
             key,
             setup,
             reference,
-            [Triple(*triple) for triple in triples],
+            pk in linked,
             punchlines[pk] | ({HUMAN: reference} if reference and HUMAN in systems else {}),
         )
-        for pk, key, setup, reference, triples in jokes.values_list(
-            "pk", "key", "setup", "punchline", "triples"
-        )
+        for pk, key, setup, reference in jokes.values_list("pk", "key", "setup", "punchline")
     ]
+
+
+def triples_of(corpus: str, joke_keys: Collection[str]) -> dict[str, list[list[str]]]:
+    jokes = Joke.objects.filter(corpus__name=corpus, key__in=joke_keys)
+    return dict(jokes.values_list("key", "triples"))
 
 
 def freeze_systems(

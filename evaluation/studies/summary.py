@@ -11,11 +11,10 @@ from evaluation.protocol.drawing import Draw
 from evaluation.protocol.screening import Cause, Screening
 from evaluation.protocol.timing import minutes_for
 from evaluation.reports.phrases import counted
-from evaluation.reports.table import NO_VALUE, Column, Document, Section, Table
+from evaluation.reports.table import NO_VALUE, Column, Document, Section, Table, count
 from evaluation.studies.creation import Draft
 
 MORE_RATERS = (2, 5, 10)
-COUNT = "{:,}".format
 SHARE = "{:.0%}".format
 
 
@@ -79,9 +78,9 @@ def _plan(draft: Draft) -> Section:
         [
             Column("study", "Study"),
             Column("design", "Design"),
-            Column("raters", "Raters", COUNT),
-            Column("ratings", "Ratings", COUNT),
-            Column("minutes", "Minutes each", COUNT),
+            count("raters", "Raters"),
+            count("ratings", "Ratings"),
+            count("minutes", "Minutes each"),
             Column("main", "Main comparison", "{:.2f}".format),
             Column("corrected", "Corrected pairs", "{:.2f}".format),
         ],
@@ -107,8 +106,8 @@ def _plan(draft: Draft) -> Section:
 
 def _draw(screening: Screening, setups: int, linked: int, *, case_folded: bool) -> Section:
     counts = [("set-ups", screening.offensive_setups), *screening.offensive_by_system.items()]
-    kept = any(count for _, count in counts) and not screening.removed[Cause.OFFENSIVE]
-    flagged = ", ".join(f"{name} ({count:,})" for name, count in counts)
+    kept = any(n for _, n in counts) and not screening.removed[Cause.OFFENSIVE]
+    flagged = ", ".join(f"{name} ({n:,})" for name, n in counts)
     paragraphs = [
         f"{screening.left:,} of {screening.candidates:,} test set-ups could be used. "
         f"Of the {setups:,} drawn, {linked:,} have triples.",
@@ -119,7 +118,7 @@ def _draw(screening: Screening, setups: int, linked: int, *, case_folded: bool) 
     table = Table(
         "removed",
         "Set-ups that each rule removed",
-        [Column("cause", "Cause"), Column("removed", "Removed", COUNT)],
+        [Column("cause", "Cause"), count("removed", "Removed")],
         [[cause.description, screening.removed[cause]] for cause in Cause],
     )
     return Section("draw", "Draw", paragraphs, [table])
@@ -134,7 +133,7 @@ def _audit(audit: Audit) -> Section:
         Column("repeats", "Repeats words", SHARE),
         Column("duplicate", "Used twice", SHARE),
         Column("copied", "From train", SHARE),
-        Column("empty", "Empty", COUNT),
+        count("empty", "Empty"),
     ]
     rows = [[getattr(system, column.key) for column in columns] for system in audit.systems]
     notes = []

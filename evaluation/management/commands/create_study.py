@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from evaluation.management import base
+from evaluation.management.results import TABLE_FORMATS
 from evaluation.protocol.designs import Design
 from evaluation.protocol.drawing import DrawOptions
 from evaluation.protocol.wording import Wording, parse_wording
@@ -50,7 +51,7 @@ class Command(base.Command):
         add("--checks", type=int, default=0, metavar="N", help="attention checks for each rater")
         add("--wording", metavar="FILE", help="TOML with criteria, instructions or consent")
         add("--dry-run", action="store_true", help="print the plan and audit, and store nothing")
-        add("--format", choices=["text", "json", "csv", "markdown", "latex"], default="text")
+        add("--format", choices=TABLE_FORMATS, default="text")
         add = parser.add_argument_group("crowd platforms").add_argument
         add("--open-link", action="store_true", help="one link that gives out the places")
         add("--completion-code", default="", metavar="CODE", help="shown to those who finish")

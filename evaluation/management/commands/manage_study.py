@@ -11,7 +11,7 @@ from evaluation.reports.table import Column, Table
 from evaluation.studies import links, places
 from evaluation.studies.access import rater_named
 from evaluation.studies.exclusions import exclude_rater, undo_exclusion
-from evaluation.studies.progress import study_progress
+from evaluation.studies.progress import rater_progress, study_progress
 from evaluation.studies.states import set_state
 
 STATES = {"pause": Study.State.PAUSED, "close": Study.State.CLOSED, "reopen": Study.State.OPEN}
@@ -58,7 +58,9 @@ class Command(base.Command):
             case "links", _:
                 self.stdout.write(links.links_text(links.named_links(study)))
             case "progress", "json":
-                self.stdout.write(json.dumps(asdict(study_progress(study)), indent=2, default=str))
+                raters = list(map(asdict, rater_progress(study.raters.all())))
+                progress = {"raters": raters, **asdict(study_progress(study))}
+                self.stdout.write(json.dumps(progress, indent=2, default=str))
             case "progress", _:
                 self.show_progress(study)
             case "invite", _:
@@ -103,7 +105,7 @@ class Command(base.Command):
                 f"{rater.last_active:%Y-%m-%d %H:%M}" if rater.last_active else "",
                 rater.exclusion,
             ]
-            for rater in progress.raters
+            for rater in rater_progress(study.raters.all())
         ]
         columns = [Column(title, title) for title in titles]
         self.stdout.write(table_text(Table("progress", "Progress by rater", columns, rows)))

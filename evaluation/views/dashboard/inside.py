@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from heapq import nlargest
+from operator import itemgetter
 from statistics import fmean
 from typing import Any
 
@@ -11,9 +13,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from evaluation.jobs.status import job_statuses
 from evaluation.models import Corpus, Job
 from evaluation.systems.inside import LONGEST_SETUP, read_insight, start_looking
-from evaluation.views.dashboard.graph_drawing import Box, Drawing, draw_graph
+from evaluation.views.dashboard.graph_drawing import Drawing, draw_graph
 from modeling.errors import UserError
 from modeling.explanation import Explanation, Word
+from modeling.knowledge.graph import Graph, Node
 
 NODES_PER_WORD = 3
 
@@ -21,7 +24,7 @@ NODES_PER_WORD = 3
 @dataclass(frozen=True)
 class WordRow:
     word: Word
-    attended: list[Box]
+    attended: list[tuple[Node, float]]  # with the attention that each got
 
     @property
     def from_knowledge(self) -> float:
@@ -65,11 +68,12 @@ def inside(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _reading(system: str, explanation: Explanation, word_number: str) -> Reading:
     graph, words = explanation.graph, explanation.words
-    rows = []
-    for word in words:
-        boxes = sorted(draw_graph(graph, word.attention).boxes, key=lambda box: -box.attention)
-        rows.append(WordRow(word, boxes[:NODES_PER_WORD]))
+    rows = [WordRow(word, _most_attended(graph, word)) for word in words]
     chosen = {str(number): row for number, row in enumerate(rows, 1)}.get(word_number)
     shown = [chosen.word] if chosen else words
     attention = [fmean([w.attention[at] for w in shown] or [0]) for at in range(len(graph.nodes))]
     return Reading(system, rows, chosen, draw_graph(graph, attention))
+
+
+def _most_attended(graph: Graph, word: Word) -> list[tuple[Node, float]]:
+    return nlargest(NODES_PER_WORD, zip(graph.nodes, word.attention, strict=True), itemgetter(1))

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from evaluation.models import Exclusion, Rater, Study
 from evaluation.studies import exclusions, links, places, states
-from evaluation.studies.progress import study_progress
+from evaluation.studies.progress import rater_progress
 from evaluation.views.dashboard.study_pages import render_study
 from modeling.errors import UserError
 
@@ -20,30 +20,30 @@ RATERS_PER_PAGE = 50
 
 def raters(request: HttpRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study, pk=pk)
-    progress = study_progress(study)
-    page = Paginator(progress.raters, RATERS_PER_PAGE).get_page(request.GET.get("page"))
+    everyone = study.raters.values_list("number", "participant")
+    page = Paginator(everyone, RATERS_PER_PAGE).get_page(request.GET.get("page"))
+    participants = dict(page)
+    shown = rater_progress(study.raters.filter(number__in=participants))
     named = links.named_links(study)
-    participants = dict(study.raters.values_list("number", "participant"))
     context = {
         "page": page,
-        "rows": [(rater, participants.get(rater.number)) for rater in page],
+        "rows": [(rater, participants[rater.number]) for rater in shown],
         "open_link": named.pop("open", None),
-        "links": [(rater.name, named[rater.name]) for rater in page if rater.name in named],
+        "links": [(rater.name, named[rater.name]) for rater in shown if rater.name in named],
         "all_links": "\n".join(named.values()),
     }
-    return render_study(request, "raters", study, context, progress)
+    return render_study(request, "raters", study, context)
 
 
 def rater(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     rater = _rater(pk, number)
-    progress = study_progress(rater.study)
     context = {
         "rater": rater,
-        "own": next(row for row in progress.raters if row.number == number),
+        "own": rater_progress(Rater.objects.filter(pk=rater.pk))[0],
         "link": links.rater_link(rater),
-        "log": Exclusion.objects.filter(rater=rater),
+        "log": Exclusion.objects.filter(rater=rater).select_related("rater"),
     }
-    return render_study(request, "rater", rater.study, context, progress)
+    return render_study(request, "rater", rater.study, context)
 
 
 def _rater(pk: int, number: int) -> Rater:

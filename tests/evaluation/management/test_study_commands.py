@@ -74,7 +74,7 @@ def test_a_crowd_study_has_one_link_and_its_own_wording(create, tmp_path):
     [
         (["--release-after", 5], "needs --open-link"),
         (["--completion-url", "javascript:alert(1)"], "whole web address"),
-        (["--setups", 51], "--setups 50"),
+        (["--setups", 51], "--setups to 50"),
     ],
 )
 def test_a_mistake_is_explained(create, options, cause):

@@ -3,14 +3,13 @@ import pytest
 from evaluation.protocol.drawing import DrawOptions, Role, draw
 from evaluation.protocol.screening import Candidate, Cause
 from modeling.errors import UserError
-from modeling.examples import Triple
 
 SYSTEMS = ["model", "human"]
 
 
-def joke(key, model="A reply.", human="The punchline.", setup=None, triples=()):
+def joke(key, model="A reply.", human="The punchline.", setup=None, linked=False):
     punchlines = {"human": human} | ({} if model is None else {"model": model})
-    return Candidate(key, setup or f"Why {key}?", human, triples, punchlines)
+    return Candidate(key, setup or f"Why {key}?", human, linked, punchlines)
 
 
 def drawn(jokes, *, seed=0, systems=SYSTEMS, training=(), **options):
@@ -104,7 +103,7 @@ def test_jokes_with_one_set_up_are_drawn_once():
 
 
 def test_only_linked_draws_set_ups_with_triples():
-    result = drawn([joke("a"), joke("b", triples=[Triple("a", "b", "c")])], only_linked=True)
+    result = drawn([joke("a"), joke("b", linked=True)], only_linked=True)
     assert keys(result) == {"b"}
     assert result.audit.linked == 1
 
@@ -118,7 +117,7 @@ def test_too_few_set_ups_are_refused_with_each_cause_and_what_would_help():
     assert "2 of the 4" in message
     assert "1 removed: flagged offensive (--allow-offensive" in message
     assert "1 removed: a system has no output" in message
-    assert "--setups 1" in message
+    assert "--setups to 1" in message
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evaluation.protocol.presentation import has_one_case, present
+from evaluation.protocol.presentation import PLAIN, _tidied, has_one_case, present
 
 SHOWN = "He said, \"I don't know (yet).\" It's $5!"
 
@@ -74,6 +74,15 @@ texts = st.lists(pieces, max_size=25).map("".join)
 @given(texts)
 def test_no_letter_or_digit_is_added_lost_or_moved(text):
     assert re.findall(r"\w", present(text)) == re.findall(r"\w", text)
+
+
+plain_pieces = st.sampled_from(["do", "n", "N", "t", "s", "ll", "1", "'", " ", ", ", ". ", "? "])
+
+
+@given(st.lists(st.lists(plain_pieces, max_size=7).map("".join), min_size=50, max_size=50))
+def test_the_short_cut_for_plain_sentences_skips_no_rule(samples):
+    for text in filter(PLAIN.fullmatch, ["Do n't.", *samples]):
+        assert _tidied(text) == text
 
 
 @given(st.text())

@@ -12,13 +12,13 @@ from markdown_it import MarkdownIt
 
 from evaluation.analysis.ratings import Rating
 from evaluation.analysis.scores import Scale
-from evaluation.reports.charts import CHARTS, draw_chart
+from evaluation.reports.chart_layout import TITLES, system_style
+from evaluation.reports.charts import draw_chart
 from evaluation.reports.formats.latex import escape
 from evaluation.reports.phrases import p_value
 from evaluation.reports.record import Record
 from evaluation.reports.rendering import render_report
 from evaluation.reports.report import build_report
-from evaluation.reports.styles import system_style
 from modeling.errors import UserError
 
 NAMES = [
@@ -106,11 +106,11 @@ def test_an_unknown_table_is_refused_with_the_known_ones(awkward):
         render_report(awkward, "text", ["mean"])
 
 
-@pytest.mark.parametrize("chart", CHARTS)
+@pytest.mark.parametrize("chart", TITLES)
 def test_charts_label_every_system_with_plain_text(awkward, chart):
     svg = ElementTree.fromstring(draw_chart(awkward, chart, "svg"))
     texts = {element.text for element in svg.iter("{http://www.w3.org/2000/svg}text")}
-    assert {*NAMES[:-1], f"{CHARTS[chart][0]} (simulated)"} <= texts
+    assert {*NAMES[:-1], f"{TITLES[chart]} (simulated)"} <= texts
 
 
 def test_a_system_keeps_its_colour_whatever_it_is_shown_with():

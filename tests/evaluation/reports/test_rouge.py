@@ -10,6 +10,7 @@ from evaluation.reports import stored
 from evaluation.reports.rouge import rouge_table
 from evaluation.reports.trivial import add_trivial_systems
 from modeling.errors import UserError
+from tests.evaluation.studies.building import make_study
 from tests.factories import make_corpus, make_system
 
 
@@ -101,3 +102,20 @@ def test_rows_that_are_out_of_date_are_refused_until_made_again(corpus):
 def test_with_nothing_to_score_it_says_why(corpus, options, message):
     with pytest.raises(UserError, match=message):
         rouge_table(corpus, **options)
+
+
+def test_the_audit_and_the_table_count_the_same_words_and_copies(corpus):
+    corpus.jokes.create(key="j1", setup="Who?", punchline="I don't know.", split="train")
+    record_split(corpus)
+    make_system(corpus, "pieces", lambda joke: "i do n't kn@@ ow" if joke.pk % 2 else "No_idea")
+    row = rouge_table(corpus).systems["pieces"]
+    audit = {row.system: row for row in make_study(setups=10).audit.systems}["pieces"]
+    assert (audit.words, audit.copied) == (row.words, row.copied) == (3, 0.5)
+
+
+def test_a_stored_table_is_not_used_for_other_settings_or_training_jokes(corpus):
+    make_system(corpus, "plural", lambda joke: joke.punchline.replace("likes", "liking"))
+    assert rouge_table(corpus).systems["plural"].rouge1 < 100
+    assert rouge_table(corpus, stem=True).systems["plural"].rouge1 == 100
+    corpus.jokes.filter(split="train").delete()
+    assert rouge_table(corpus).systems["parrot"].copied is None

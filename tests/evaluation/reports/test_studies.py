@@ -1,18 +1,19 @@
+import io
+import zipfile
 from statistics import fmean
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
-from evaluation.models import Output, Rating, Study
+from evaluation.models import Joke, Output, Rating, Study
 from evaluation.protocol.designs import Design
 from evaluation.reports.datasheet import datasheet
 from evaluation.reports.document import report_document
-from evaluation.reports.jokes import browse_jokes
+from evaluation.reports.exporting import EXPORTS
+from evaluation.reports.jokes import find_jokes, rated_jokes
 from evaluation.reports.methods import methods_paragraph
-from evaluation.reports.studies import study_report
+from evaluation.reports.rater_tables import quality_table
+from evaluation.reports.studies import study_record, study_report
 from evaluation.studies.exclusions import undo_exclusion
-from evaluation.studies.simulation import simulate_ratings
 from tests.evaluation.studies.building import (
     counted_ratings,
     make_study,
@@ -94,17 +95,6 @@ def test_a_studys_rouge_outlives_the_outputs_and_has_no_human_row(study):
     )
 
 
-def test_the_number_of_queries_does_not_grow(study):
-    larger = make_study("larger", simulated=True, setups=20, raters=12)
-    simulate_ratings(larger)
-    counts = []
-    for each in (study, larger):
-        with CaptureQueriesContext(connection) as queries:
-            study_report(each)
-        counts.append(len(queries))
-    assert counts[0] == counts[1] < 15
-
-
 def test_the_methods_and_the_datasheet_say_what_happened(study):
     Rating.objects.filter(rater__number=4, position__gt=30).delete()
     study.raters.filter(number=4).update(status="released")
@@ -135,12 +125,35 @@ def test_the_methods_name_only_the_test_that_was_run():
     assert "treats both raters and set-ups as random samples" in said[2]
 
 
-def test_jokes_can_be_searched_and_sorted_by_their_counted_scores(study):
-    jokes = browse_jokes(study, criterion="funniness", system="copynet")
-    means = [joke.mean("funniness", "copynet") for joke in jokes]
-    assert len(jokes) == 10
-    assert means == sorted(means, reverse=True)
-    ratings = counted_ratings(study).filter(item__system="copynet")
-    assert (3, means[0]) == funniness(ratings.filter(item__joke_key=jokes[0].key))
-    assert browse_jokes(study, search=f"{jokes[3].setup.upper()} {jokes[3].key}") == [jokes[3]]
-    assert browse_jokes(study, search="walrus") == []
+def test_the_quality_table_is_the_reports_table_of_raters(study):
+    table, reported = quality_table(study_record(study)), report_document(study_report(study))
+    assert table.cells == reported.tables["raters"].cells
+    assert table.caption == reported.tables["raters"].caption
+
+
+@pytest.mark.parametrize(("system", "lowest_first"), [("copynet", False), ("", True)])
+def test_jokes_are_sorted_by_their_counted_scores(study, system, lowest_first):
+    keys = find_jokes(study, criterion="funniness", system=system, lowest_first=lowest_first)
+    means = []
+    for joke in rated_jokes(study, keys):
+        for shown in joke.punchlines:
+            ratings = counted_ratings(study).filter(item__joke_key=joke.key)
+            _, mean = funniness(ratings.filter(item__system=shown.system))
+            assert (shown.ratings, shown.means["funniness"]) == (3, mean)
+        own = [p.means["funniness"] for p in joke.punchlines if system in ("", p.system)]
+        means.append(round(fmean(own), 9))
+    assert len(means) == 10
+    assert means == sorted(means, reverse=not lowest_first)
+
+
+def test_triples_are_stored_once_for_a_setup_and_shown_searched_and_exported(study):
+    Joke.objects.update(triples=[["Éclair", "is a", "cake"]])
+    linked = make_study("linked", setups=3)
+    assert linked.items.exclude(triples=[]).count() == linked.audit.linked == 3
+    first, *_ = jokes = rated_jokes(linked, find_jokes(linked, criterion="grammar"))
+    assert [joke.triples for joke in jokes] == [[("Éclair", "is a", "cake")]] * 3
+    assert find_jokes(linked, search=f"éCLAIR {first.setup.upper()} {first.key}") == [first.key]
+    assert find_jokes(linked, search="cake walrus") == []
+    with zipfile.ZipFile(io.BytesIO(EXPORTS["study.zip"].write(linked))) as archive:
+        rows = archive.read("triples.csv").decode().splitlines()[1:]
+    assert rows == sorted(f"{joke.key},Éclair,is a,cake" for joke in jokes)

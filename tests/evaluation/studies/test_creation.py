@@ -76,7 +76,7 @@ def test_a_study_of_any_size_is_stored_in_the_same_few_statements(
 ):
     make_system(make_corpus(), "gru")
     draft = draft_study(request(options=DrawOptions(setups=setups, raters=raters)))
-    with django_assert_num_queries(8):
+    with django_assert_num_queries(9):
         study = store_study(draft)
     assert study.items.count() == 2 * setups
     held = study.raters.filter(place__study=study).values_list("number", "place__number")

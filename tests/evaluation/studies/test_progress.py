@@ -3,7 +3,7 @@ import pytest
 from evaluation.models import Exclusion
 from evaluation.studies.exclusions import exclude_rater, undo_exclusion
 from evaluation.studies.places import release_place
-from evaluation.studies.progress import study_progress
+from evaluation.studies.progress import rater_progress, study_progress
 from modeling.errors import UserError
 from tests.evaluation.studies.building import (
     counted_ratings,
@@ -30,7 +30,7 @@ def test_a_released_raters_work_is_listed_but_does_not_fill_the_place():
     rate(second, [1, 2])
     newcomer = release_place(second)
     progress = study_progress(study)
-    assert [(rater.name, rater.place, rater.done) for rater in progress.raters] == [
+    assert [(r.name, r.place, r.done) for r in rater_progress(study.raters.all())] == [
         ("R1", 1, 5),
         ("R2", 2, 2),
         ("R3", 2, 0),
@@ -58,7 +58,7 @@ def test_an_exclusion_needs_a_reason_is_logged_and_can_be_undone():
     with pytest.raises(UserError, match="already"):
         exclude_rater(rater, reason="Again", by="ada")
     assert not counted_ratings(study).exists()
-    assert study_progress(study).raters[0].exclusion == "Too fast"
+    assert rater_progress(study.raters.all())[0].exclusion == "Too fast"
 
     undo_exclusion(rater, by="bob")
     assert counted_ratings(study).count() == 2

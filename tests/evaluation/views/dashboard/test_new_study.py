@@ -83,6 +83,9 @@ def test_every_option_reaches_the_study(admin_client, corpus):
     ("changes", "cause"),
     [
         ({"setups": 51}, "needs 51 set-ups"),
+        ({"setups": 52}, "Lower “Set-ups” to 50"),
+        ({"only_linked": "on"}, "do without “Draw only set-ups that have triples”"),
+        ({"release_after": 5}, "“Release idle places after” needs “One open link"),
         ({"raters": 0}, "greater than or equal to 1"),
         ({"compare_a": "gru"}, "two different systems"),
         ({"criterion-1-anchors": "low\nhigh"}, "needs 5 anchors"),

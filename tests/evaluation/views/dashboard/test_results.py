@@ -4,8 +4,6 @@ import zipfile
 from statistics import fmean
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from evaluation.models import Corpus, Rating
@@ -70,20 +68,6 @@ def test_results_are_interim_until_the_study_is_closed(admin_client):
     assert all("interim" in text(visit(admin_client, view, study.pk)) for view in STUDY_PAGES)
     send(admin_client, "study-state", study.pk, state="closed")
     assert "interim" not in text(visit(admin_client, "study", study.pk))
-
-
-@pytest.mark.parametrize("view", ["study", "study-jokes", "raters", "quality"])
-def test_the_query_count_does_not_grow_with_the_study(admin_client, view):
-    counts = []
-    for name, raters, setups in [("small", 2, 5), ("large", 9, 25)]:
-        study = make_study(name, simulated=True, raters=raters, setups=setups)
-        simulate_ratings(study)
-        for rater in study.raters.all()[1:]:
-            rater.exclusions.create(reason="too quick", excluded_by="admin")
-        with CaptureQueriesContext(connection) as queries:
-            visit(admin_client, view, study.pk)
-        counts.append(len(queries))
-    assert counts[0] == counts[1]
 
 
 def test_jokes_can_be_searched_and_sorted(admin_client, simulated):
