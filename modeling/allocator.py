@@ -5,25 +5,26 @@ import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# Options of glibc's mallopt(3), and the number of mappings that it allows by default.
+# Options of glibc's mallopt(3).
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
-USUAL_MMAP_MAX = 65_536
-KEPT_BYTES = 64 * 2**20
-NEVER_TRIM = -1
+KEPT_BYTES = 2**30
+
+glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def keep_freed_memory() -> None:
+    """From now on, what this process frees stays with it for the next step."""
+    if glibc:
+        glibc.mallopt(M_MMAP_MAX, 0)
+        glibc.mallopt(M_TRIM_THRESHOLD, KEPT_BYTES)
 
 
 @contextmanager
 def memory_reused() -> Iterator[None]:
-    """Meanwhile, glibc keeps what is freed for the next step. Afterwards it gives it back."""
-    if platform.libc_ver()[0] != "glibc":
-        yield
-        return
-    libc = ctypes.CDLL(None)
-    libc.mallopt(M_MMAP_MAX, 0)
-    libc.mallopt(M_TRIM_THRESHOLD, NEVER_TRIM)
+    """The same, and afterwards the system gets back what is free."""
+    keep_freed_memory()
     try:
         yield
     finally:
-        libc.mallopt(M_MMAP_MAX, USUAL_MMAP_MAX)
-        libc.mallopt(M_TRIM_THRESHOLD, KEPT_BYTES)
-        libc.malloc_trim(0)
+        if glibc:
+            glibc.malloc_trim(0)

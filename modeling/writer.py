@@ -9,7 +9,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
-from modeling.allocator import memory_reused
+from modeling.allocator import keep_freed_memory
 from modeling.batching import Batcher, Encoded
 from modeling.checkpoint import TOKENIZER, WEIGHTS, damaged, read_record
 from modeling.examples import Example
@@ -48,6 +48,7 @@ class Writer:
 
     @classmethod
     def of(cls, network: Network, batcher: Batcher) -> "Writer":
+        keep_freed_memory()
         prepack(network.to(batcher.device).eval())
         alphabet = Alphabet.of(batcher.tokenizer, batcher.device)
         return cls(network, batcher, alphabet, Decoding(max_pieces=batcher.limits.punchline))
@@ -56,7 +57,6 @@ class Writer:
     def settings(self) -> dict[str, float]:
         return asdict(self.decoding)
 
-    @memory_reused()
     def punchlines(self, examples: Sequence[Example]) -> list[str]:
         """One punchline for each example, in their order. Their human punchlines are not read."""
         encoded = [self._encode(example) for example in examples]

@@ -64,4 +64,5 @@ class Network(nn.Module, ABC, Generic[S]):
 
     def step(self, pieces: Tensor, state: S) -> Tensor:
         """Advance each row by one piece, and give (rows, vocabulary) log-probabilities."""
-        return self.output(self.decode(pieces[:, None], state)[:, 0]).log_softmax(-1)
+        scores = self.output(self.decode(pieces[:, None], state)[:, 0])
+        return torch.log_softmax(scores, -1, out=scores)

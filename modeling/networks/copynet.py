@@ -74,7 +74,7 @@ class CopyNet(Recurrent[CopyState]):
         chances = self._scores(self.decode(pieces[:, None], state)[:, 0]).softmax(-1)
         generated, copied = chances.tensor_split([self.output.out_features], 1)
         setups = state.setups[:, 0].repeat_interleave(len(pieces) // len(state.setups), 0)
-        return generated.scatter_add_(1, setups, copied).log()
+        return generated.scatter_add_(1, setups, copied).log_()
 
     def _scores(self, features: Tensor) -> Tensor:
         """Generate scores and then copy scores, for the one softmax over both modes."""

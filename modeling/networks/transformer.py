@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from modeling.batching import Batch
 from modeling.networks.base import Network
 from modeling.networks.fusion import Fusion, Knowledge
-from modeling.networks.layers import Attention, Dropout, Memory
+from modeling.networks.layers import Attention, Dropout, Memory, attention_bias
 from modeling.presets import Sizes
 from modeling.tokenizer import PAD
 
@@ -16,24 +16,38 @@ from modeling.tokenizer import PAD
 @dataclass
 class BlockState:
     setup: Memory
-    keys: Tensor  # (rows, heads, pieces so far, width / heads)
+    keys: Tensor  # (set-ups, heads, pieces of all beams so far, width / heads)
     values: Tensor
     knowledge: Knowledge | None = None
 
 
 @dataclass
 class TransformerState:
+    """A set-up's beams share one cache, so choosing among beams moves no keys or values."""
+
     blocks: list[BlockState]
+    ancestry: Tensor  # (rows, pieces of all beams so far) true for those of the row's own past
+    length: int = 0
 
     def keep_beams(self, rows: Tensor) -> None:
-        for block in self.blocks:
-            block.keys = block.keys.index_select(0, rows)
-            block.values = block.values.index_select(0, rows)
+        self.ancestry = self.ancestry[rows]
 
     def keep_setups(self, kept: Tensor) -> None:
         for block in self.blocks:
             block.setup = block.setup[kept]
+            block.keys, block.values = block.keys[kept], block.values[kept]
             block.knowledge = block.knowledge and block.knowledge.keep_setups(kept)
+
+    def advance(self, length: int) -> Tensor:
+        """Add pieces to each row, and give the (set-ups, 1, new pieces, all pieces) bias."""
+        setups, (rows, known) = len(self.blocks[0].keys), self.ancestry.shape
+        new = torch.arange(rows // setups * length, device=self.ancestry.device)
+        causal = (new[:, None] >= new) & (new[:, None] // length == new // length)
+        past = self.ancestry.repeat_interleave(length, 0).view(setups, len(new), known)
+        visible = torch.cat([past, causal.expand(setups, -1, -1)], 2)
+        self.ancestry = visible[:, length - 1 :: length].flatten(0, 1)
+        self.length += length
+        return attention_bias(visible)[:, None]
 
 
 def feed_forward(sizes: Sizes) -> nn.Module:
@@ -78,12 +92,13 @@ class DecoderBlock(nn.Module):
         nothing = setup.keys.detach()[:, :, :0]
         return BlockState(setup, keys=nothing, values=nothing)
 
-    def forward(self, states: Tensor, causal: Tensor, kept: BlockState) -> Tensor:
+    def forward(self, states: Tensor, bias: Tensor, kept: BlockState) -> Tensor:
         normed = self.self_norm(states)
-        keys, values = self.self_attention.split(self.self_attention.key_value(normed))
+        by_setup = normed.view(len(bias), -1, normed.shape[-1])
+        keys, values = self.self_attention.split(self.self_attention.key_value(by_setup))
         kept.keys = torch.cat([kept.keys, keys], 2)
         kept.values = torch.cat([kept.values, values], 2)
-        so_far = Memory(kept.keys, kept.values, causal)
+        so_far = Memory(kept.keys, kept.values, bias)
         states = states + self.dropout(self.self_attention(normed, so_far)[0])
         states = states + self.dropout(self.setup_attention(self.setup_norm(states), kept.setup)[0])
         if kept.knowledge:
@@ -109,14 +124,14 @@ class Transformer(Network[TransformerState]):
         for block in self.encoder:
             states = block(states, real)
         encoded = self.encoder_norm(states)
-        return TransformerState([block.start(encoded, real) for block in self.decoder_blocks])
+        blocks = [block.start(encoded, real) for block in self.decoder_blocks]
+        return TransformerState(blocks, ancestry=real[:, :0])
 
     def decode(self, pieces: Tensor, state: TransformerState) -> Tensor:
-        done, length = state.blocks[0].keys.shape[2], pieces.shape[1]
-        states = self._embed_from(done, pieces)
-        causal = states.new_full((length, done + length), -torch.inf).triu(done + 1)
+        states = self._embed_from(state.length, pieces)
+        bias = state.advance(pieces.shape[1])
         for block, kept in zip(self.decoder, state.blocks, strict=True):
-            states = block(states, causal, kept)
+            states = block(states, bias, kept)
         return self.readout(self.decoder_norm(states))
 
     @property

@@ -75,7 +75,7 @@ class Loop:
         if tally.update == 0 and schedule.checks > 1 and self.dev:
             self._check(self._measure(self.train[: schedule.batch_size]))
         for examples in itertools.islice(batches, tally.update, schedule.updates):
-            self._update(examples)
+            self.update(examples)
             if tally.update in checks:
                 self._check(tally.loss)
             elif tally.update in points:
@@ -98,7 +98,7 @@ class Loop:
         history = tuple(tally.history)
         return Stage(self.name, schedule, history, tally.kept, tally.pieces, tally.cpu_seconds)
 
-    def _update(self, examples: Sequence[Encoded]) -> None:
+    def update(self, examples: Sequence[Encoded]) -> None:
         tally = self.tally
         tally.update += 1
         seed_torch(f"{self.seed} {tally.update}")
