@@ -94,7 +94,7 @@ def _mean(criterion: str) -> Avg:
 
 def _words_found(items: QuerySet[Item], words: set[str]) -> dict[str, set[str]]:
     """Not in SQL, as SQLite folds the case of ASCII letters only."""
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     rows = items.values_list("joke_key", "setup", "punchline", "triples")
     for key, setup, punchline, triples in rows.iterator(chunk_size=100):
         text = " ".join([key, setup, punchline, *map(" ".join, triples)]).casefold()

@@ -137,12 +137,15 @@ def _raters(study: models.Study) -> list[RaterFacts]:
 
 def _exclusions(study: models.Study) -> dict[int, list[ExclusionFacts]]:
     """Without staff names, and without the participant ids that a reason may quote."""
-    names = {rater.participant: rater.name for rater in study.raters.exclude(participant="")}
+    ids = study.raters.exclude(participant="").values_list("participant", "number")
+    # The longest first, so that "ann-2" does not lose its "ann" to another rater.
+    names = {p.lower(): rater_name(n) for p, n in sorted(ids, key=lambda row: -len(row[0]))}
     exclusions = defaultdict(list)
     for entry in models.Exclusion.objects.filter(rater__study=study).select_related("rater"):
         reason = entry.reason
-        for participant in (participant for participant in names if participant in entry.reason):
-            reason = re.sub(rf"(?<!\w){re.escape(participant)}(?!\w)", names[participant], reason)
+        for participant, name in names.items():
+            if participant in reason.lower():
+                reason = re.sub(rf"(?i)(?<!\w){re.escape(participant)}(?!\w)", name, reason)
         undone_on = entry.undone_at.date() if entry.undone_at else None
         facts = ExclusionFacts(reason, entry.excluded_at.date(), undone_on)
         exclusions[entry.rater.number].append(facts)

@@ -15,5 +15,5 @@ def study(db):
     skipped = ratings.filter(item__system="gru", rater__number=3).earliest("position")
     ratings.filter(pk=skipped.pk).update(skipped=True, scores={})
     study.raters.filter(number=1).update(participant="5f3a9c")
-    exclude_rater(study.raters.get(number=1), reason="5f3a9c was too fast", by="alice")
+    exclude_rater(study.raters.get(number=1), reason="5F3A9C was too fast", by="alice")
     return study
