@@ -59,6 +59,11 @@ class Preset:
     second_step: Schedule
     recurrent: Schedule
 
+    @property
+    def updates(self) -> int:
+        """What each model gets."""
+        return self.first_step.updates + self.second_step.updates
+
 
 # A hundred jokes give their best dev loss before a model can spell, so the demo checks only once.
 DEMO = Preset(

@@ -2,14 +2,15 @@
 
 import hashlib
 import uuid
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 
 from evaluation.models import Checkpoint, Corpus
-from modeling.checkpoint import RECORD, TOKENIZER, WEIGHTS, read_record
+from modeling.checkpoint import RECORD, TOKENIZER, WEIGHTS, Check, read_record
 from modeling.errors import UserError
 
 FILES = (RECORD, TOKENIZER, WEIGHTS)
@@ -25,11 +26,7 @@ def store_checkpoint(corpus: Corpus, folder: Path) -> Checkpoint:
         corpus=corpus,
         model=record.model,
         folder=f"checkpoints/{uuid.uuid4().hex}",
-        history=[
-            {"stage": stage.name, **asdict(check)}
-            for stage in record.stages
-            for check in stage.history
-        ],
+        history=loss_curve({stage.name: stage.history for stage in record.stages}),
         **identity,
     )
     for name in FILES:
@@ -38,6 +35,11 @@ def store_checkpoint(corpus: Corpus, folder: Path) -> Checkpoint:
                 default_storage.save(f"{checkpoint.folder}/{name}", File(file))
     checkpoint.save()
     return checkpoint
+
+
+def loss_curve(histories: Mapping[str, Sequence[Check]]) -> list[dict[str, Any]]:
+    """Each stage's checks, as they are stored."""
+    return [{"stage": name, **vars(check)} for name in histories for check in histories[name]]
 
 
 def fetch_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:

@@ -12,7 +12,7 @@ from evaluation.jobs.claims import Work
 from evaluation.jobs.control import start_job
 from evaluation.models import HUMAN, Checkpoint, Corpus, Job, Output, Split, System
 from evaluation.names import clean_name
-from evaluation.systems.checkpoints import store_checkpoint
+from evaluation.systems.checkpoints import loss_curve, store_checkpoint
 from modeling.errors import UserError
 from modeling.examples import Example
 from modeling.presets import MODELS, PRESETS
@@ -20,7 +20,6 @@ from modeling.training.progress import Progress
 
 DEFAULT_PRESET = "laptop"
 DEFAULT_SEED = 1
-POINTS_PER_STAGE = 50
 
 
 @dataclass(frozen=True)
@@ -115,33 +114,15 @@ def start_training(corpus: Corpus, **options: Any) -> list[Job]:
 def train_chunk(work: Work) -> list[dict[str, Any]]:
     """The result is the loss curve so far, in the form of `Checkpoint.history`."""
     plan = Training(**work.arguments)
-    curve: list[dict[str, Any]] = work.chunk.result or []
 
     def report(progress: Progress) -> None:
-        spacing = max(1, progress.updates // POINTS_PER_STAGE)
-        due = progress.update % spacing == 0 or progress.update == progress.updates
-        if due and progress.loss is not None:
-            # A resumed stage goes over its last updates again.
-            curve[:] = [
-                point
-                for point in curve
-                if point["stage"] != progress.stage or point["update"] < progress.update
-            ]
-            curve.append(
-                {key: getattr(progress, key) for key in ("stage", "update", "loss", "dev_loss")}
-            )
-        work.report(share_done(plan, progress), curve)
+        histories = {stage.name: stage.history for stage in progress.earlier}
+        curve = loss_curve(histories | {progress.stage: progress.history})
+        work.report(progress.all_updates / PRESETS[plan.preset].updates, curve)
 
-    train(work.corpus, plan, on_progress=report)
-    return curve
-
-
-def share_done(plan: Training, progress: Progress) -> float:
-    preset = PRESETS[plan.preset]
-    if plan.model in ("gru", "copynet"):
-        return progress.update / progress.updates
-    earlier = preset.first_step.updates if progress.stage.endswith("step 2") else 0
-    return (earlier + progress.update) / (preset.first_step.updates + preset.second_step.updates)
+    checkpoint = train(work.corpus, plan, on_progress=report).checkpoint
+    assert checkpoint
+    return checkpoint.history
 
 
 def _examples(corpus: Corpus, split: Split) -> list[Example]:

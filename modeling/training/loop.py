@@ -5,7 +5,7 @@ import math
 import random
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -41,7 +41,6 @@ class Loop:
     so a resumed stage needs no saved random state.
     """
 
-    name: str
     network: Network
     batcher: Batcher
     train: Sequence[Encoded]
@@ -63,7 +62,7 @@ class Loop:
         mean_length = sum(len(example.punchline) for example in self.train) / len(self.train)
         self.usual_pieces = mean_length * min(self.schedule.batch_size, len(self.train))
 
-    def run(self, on_progress: Callable[[Progress], None]) -> Stage:
+    def run(self, start: Progress, on_progress: Callable[[Progress], None]) -> Stage:
         """Train to the end of the schedule, leaving the best weights in the folder."""
         schedule, tally = self.schedule, self.tally
         checks, points = (_spread(n, schedule.updates) for n in (schedule.checks, CURVE_POINTS))
@@ -83,11 +82,9 @@ class Loop:
             tally.cpu_seconds = time.process_time() - first_cpu
             now = time.perf_counter()
             speed = (tally.pieces - first_pieces) / (now - started)
-            dev_loss = tally.dev_losses[-1] if tally.dev_losses else None
+            done = replace(start, update=tally.update, history=tuple(tally.history))
             try:
-                on_progress(
-                    Progress(self.name, tally.update, schedule.updates, tally.loss, dev_loss, speed)
-                )
+                on_progress(replace(done, loss=tally.loss, tokens_per_second=speed))
             except BaseException:
                 save_unfinished(self.folder, self.network, self.optimizer, tally)
                 raise
@@ -96,7 +93,7 @@ class Loop:
                 saved = time.perf_counter()
 
         history = tuple(tally.history)
-        return Stage(self.name, schedule, history, tally.kept, tally.pieces, tally.cpu_seconds)
+        return Stage(start.stage, schedule, history, tally.kept, tally.pieces, tally.cpu_seconds)
 
     def update(self, examples: Sequence[Encoded]) -> None:
         tally = self.tally
@@ -105,7 +102,7 @@ class Loop:
         self.optimizer.param_groups[0]["lr"] = learning_rate(self.schedule, tally.update)
         loss = self.network.loss(self.batcher.batch(examples))
         if not loss.isfinite():
-            raise UserError(f"{self.name} diverged at update {tally.update}. Try another --seed.")
+            raise UserError(f"Training diverged at update {tally.update}. Try another --seed.")
         (loss / self.usual_pieces).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), MAX_GRADIENT_NORM, foreach=True)
         self.optimizer.step()

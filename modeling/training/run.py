@@ -88,20 +88,19 @@ class Run:
         )
         inputs = asdict(record(stages=())), asdict(schedule), after and after.name
         folder = keyed_folder(self.workspace, model, *inputs)
-        with locked(folder, partial(self.on_progress, Progress(name, 0, schedule.updates))):
+        earlier = checkpoint.read_record(after).stages if after else ()
+        start = Progress(name, 0, schedule.updates, earlier)
+        with locked(folder, partial(self.on_progress, start)):
             if not (folder / checkpoint.RECORD).exists():
-                earlier = checkpoint.read_record(after).stages if after else ()
                 with memory_reused():
-                    stage = self._loop(name, model, schedule, after, folder).run(self.on_progress)
+                    stage = self._loop(model, schedule, after, folder).run(start, self.on_progress)
                 with checkpoint.replacing(folder / checkpoint.TOKENIZER) as draft:
                     draft.write_bytes(self.tokenizer.model)
                 checkpoint.write_record(folder, record(stages=(*earlier, stage)))
             (folder / RESUME).unlink(missing_ok=True)
         return folder
 
-    def _loop(
-        self, name: str, model: str, schedule: Schedule, after: Path | None, folder: Path
-    ) -> Loop:
+    def _loop(self, model: str, schedule: Schedule, after: Path | None, folder: Path) -> Loop:
         seed = f"{self.seed} {'second' if after else 'first'}"
         seed_torch(seed)
         network = NETWORKS[model](len(self.tokenizer), self.preset.sizes)
@@ -111,7 +110,7 @@ class Run:
         train = _sample(as_read_by(model, self.train), schedule.updates * schedule.batch_size, seed)
         dev = _sample(as_read_by(model, self.dev), schedule.dev_jokes, "dev")
         encoded = [[batcher.encode(joke) for joke in jokes] for jokes in (train, dev)]
-        return Loop(name, network, batcher, encoded[0], encoded[1], schedule, seed, folder)
+        return Loop(network, batcher, encoded[0], encoded[1], schedule, seed, folder)
 
 
 def _sample(jokes: Sequence[Example], most: int, seed: str) -> list[Example]:

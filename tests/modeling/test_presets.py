@@ -16,7 +16,7 @@ def test_the_paper_preset_has_the_papers_sizes():
 
 @pytest.mark.parametrize("preset", PRESETS.values(), ids=PRESETS)
 def test_every_model_gets_the_same_number_of_updates(preset):
-    assert preset.recurrent.updates == preset.first_step.updates + preset.second_step.updates
+    assert preset.recurrent.updates == preset.updates
 
 
 def test_what_the_web_process_needs_imports_no_torch():

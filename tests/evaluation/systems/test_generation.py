@@ -175,7 +175,7 @@ def test_a_training_job_is_started_once_and_leaves_its_loss_curve(linked_corpus)
     run_here(jobs)
     stages = {"transformer, step 1", "knowledge, step 2"}
     assert {point["stage"] for point in jobs[0].chunks.get().result} == stages
-    assert {point["stage"] for point in linked_corpus.checkpoints.get().history} == stages
+    assert jobs[0].chunks.get().result == linked_corpus.checkpoints.get().history
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,14 @@ def test_progress_comes_after_every_update(tmp_path):
     assert seen[-1].tokens_per_second > 0
 
 
+def test_progress_counts_on_through_the_second_step(tmp_path):
+    seen = []
+    folder = train("knowledge", tmp_path, on_progress=seen.append)
+    assert [progress.all_updates for progress in seen] == list(range(1, 11))
+    first, second = read_record(folder).stages
+    assert (seen[-1].earlier, seen[-1].history) == ((first,), second.history)
+
+
 def test_the_seed_decides_the_weights_and_the_order_of_jokes_does_not(tmp_path):
     toy = preset(dropout=0.1)
     first = weights(train("knowledge", tmp_path / "a", preset=toy))
