@@ -1,8 +1,9 @@
 PYTHON ?= python3
+JOKES ?= .peers/demo/jokes.jsonl
 BIN := .venv/bin
 PIP := $(BIN)/pip --quiet --disable-pip-version-check
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 # Options go in ARGS: make demo ARGS="--port 8001"
 demo: .venv/installed
@@ -16,6 +17,16 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-dev $(JOKES)
+	$(BIN)/python -m benchmarks $(JOKES) $(ARGS)
+
+.peers/demo/jokes.jsonl: export HUMORLAB_HOME := $(CURDIR)/.peers/demo
+.peers/demo/jokes.jsonl: export DATABASE_URL :=
+.peers/demo/jokes.jsonl: export CELERY_BROKER_URL :=
+.peers/demo/jokes.jsonl: | .venv/installed
+	$(BIN)/humorlab demo --no-serve > /dev/null
+	$(BIN)/humorlab export_corpus demo $@
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
