@@ -92,7 +92,7 @@ def _link_corpus(
                 "common nouns in lower case."
             )
         on_progress("Storing", 0)
-        _store(changed, corpus)
+        _store(corpus, changed)
         save_lexicon(corpus, senses, entries)
         record_triples(corpus)
     on_progress("Storing", 1)
@@ -123,7 +123,7 @@ def _link_jokes(
     return found, changed
 
 
-def _store(changed: dict[int, Knowledge], corpus: Corpus) -> None:
+def _store(corpus: Corpus, changed: dict[int, Knowledge]) -> None:
     if not changed:
         return
     # Until the fingerprint is recorded again, a run that was cut short leaves the corpus unlinked.

@@ -13,7 +13,7 @@ class Pair(NamedTuple):
 
 # Only entities with their semicolon: html.unescape alone would turn "this&not that" into "¬".
 ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,30};)")
-INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 QUESTION_LABEL = re.compile(r"(?:Q(?:uestion)?\s?:|Q[.)]\s|Q\s?-\s)\s*", re.IGNORECASE)
 ANSWER_LABEL = re.compile(r"(?:A(?:nswer)?\s?:|A[.)]\s|A\s?-\s)\s*", re.IGNORECASE)
 LATER_ANSWER_LABEL = re.compile(rf"(?<=[\s?]){ANSWER_LABEL.pattern}", re.IGNORECASE)

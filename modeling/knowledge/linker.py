@@ -7,10 +7,7 @@ from modeling.examples import Triple
 from modeling.knowledge.entities import COMMON_KINDS, take_in_turns
 from modeling.knowledge.lexicon import Lexicon, Sense
 from modeling.knowledge.mentions import Mention, fits, is_headline
-from modeling.knowledge.words import (
-    singular,
-    split_words,
-)
+from modeling.knowledge.words import singular, split_words
 
 TRIPLES_PER_SETUP = 12
 ENTITIES_PER_SETUP = 4

@@ -36,7 +36,7 @@ def read_table(
     headerless: bool = False,
     width: int = 0,
 ) -> Table:
-    """Read CSV, TSV, JSON, JSON Lines, xlsx or plain text, gzipped or not.
+    """Read delimited text, JSON, JSON Lines, xlsx or plain text, gzipped or not.
 
     `named` holds the user's choices, such as "setup=Prompt". With `headerless`, a file in which no
     heading is known is returned with an empty header, to be read by position; `width` is the

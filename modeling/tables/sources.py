@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 
 from modeling.errors import UserError
 from modeling.tables import limits
-from modeling.tables.limits import check_size
 
 GZIP_MARK = b"\x1f\x8b"
 TIMEOUT_SECONDS = 30
@@ -54,7 +53,7 @@ def load(source: Source) -> File:
 
 def _read(path: Path, name: str) -> bytes:
     try:
-        check_size(path.stat().st_size, name)
+        limits.check_size(path.stat().st_size, name)
         with path.open("rb") as file:
             # A pipe has no size, so the limit is held while reading too.
             return _gather(iter(partial(file.read, 1 << 20), b""), name)
@@ -74,7 +73,7 @@ def _download(url: str) -> bytes:
             if not reply.is_success:
                 status = f"{reply.status_code} {reply.reason_phrase}"
                 raise UserError(f"Cannot download {url}: the server answered {status}.")
-            check_size(int(reply.headers.get("Content-Length", 0)), url)
+            limits.check_size(int(reply.headers.get("Content-Length", 0)), url)
             return _gather(reply.iter_raw(), url)
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
         raise UserError(f"Cannot download {url}: {error}") from error
@@ -84,7 +83,7 @@ def _gather(chunks: Iterable[bytes], name: str) -> bytes:
     gathered = io.BytesIO()
     for chunk in chunks:
         gathered.write(chunk)
-        check_size(gathered.tell(), name)
+        limits.check_size(gathered.tell(), name)
     return gathered.getvalue()
 
 
@@ -93,7 +92,7 @@ def _gunzip(content: bytes, name: str) -> bytes:
         with gzip.open(io.BytesIO(content)) as file:
             # Seeking unpacks without keeping, so an oversized file costs no memory.
             size = file.seek(limits.MAX_BYTES + 1)
-            check_size(size, f"{name}, unpacked,")
+            limits.check_size(size, f"{name}, unpacked,")
             file.rewind()
             return file.read(size)
     except EOFError as error:

@@ -13,6 +13,7 @@ from modeling.tables.writing import unguard
 
 # What Excel leaves of a punchline such as "-Nothing", which it takes for a formula.
 SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#ERROR!"}
+COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in what was saved from a terminal
 FENCE = re.compile(r"```\w*")
 RULE = re.compile(r":?--+:?")
 UNNAMED = re.compile(r"(Unnamed: \d+)?")  # pandas' name for a column that had none
@@ -101,7 +102,8 @@ class Row:
     def cell(self, position: int) -> str:
         if position >= len(self.cells):
             return ""
-        text = self.cells[position].strip()
+        text = self.cells[position]
+        text = (COLOUR_CODE.sub("", text) if "\x1b" in text else text).strip()
         if len(text) > limits.MAX_CELL_CHARACTERS:
             raise self.error(
                 f"a cell is over the limit of {limits.MAX_CELL_CHARACTERS:,} characters"

@@ -152,6 +152,12 @@ def test_other_files_put_the_old_demo_aside_with_its_ratings(own_jokes, tmp_path
 
 
 @pytest.mark.django_db
+def test_the_demos_study_shrinks_to_the_setups_that_are_left():
+    make_system(make_corpus("demo", test=7), "mine")
+    assert create_demo_studies().setups == 7
+
+
+@pytest.mark.django_db
 def test_a_users_own_corpus_named_demo_is_left_alone():
     make_corpus("demo")
     with pytest.raises(UserError, match="of your own"):

@@ -66,6 +66,14 @@ def test_a_much_retold_joke_goes_whole_to_train():
     assert {splits[joke] for joke in famous} == {"train"}
 
 
+def test_how_many_words_are_compared_at_once_changes_nothing(monkeypatch):
+    jokes = originals(60)
+    jokes += [retold(joke) for joke in jokes[:30]]
+    expected = split(jokes)
+    monkeypatch.setattr("modeling.corpus.retellings.WORDS_AT_ONCE", 17)
+    assert split(jokes) == expected
+
+
 def test_the_order_of_the_jokes_does_not_matter():
     jokes = originals(60)
     jokes += map(retold, jokes[:30])

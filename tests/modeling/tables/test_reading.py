@@ -60,6 +60,7 @@ SAME = {
     "old-mac.csv": delimited().replace("\n", "\r"),
     "decomposed.csv": delimited().replace("é", "e\u0301"),
     "tabs.csv": delimited(delimiter="\t"),
+    "from-a-terminal.csv": delimited().replace("42", "\x1b[1;32m42\x1b[0m"),
     "pipes.txt": delimited(delimiter="|"),
     "packed.TSV.GZ": gzip.compress(delimited(delimiter="\t").encode()),
     "all-quoted.csv": delimited(quoting=csv.QUOTE_ALL),
