@@ -2,27 +2,38 @@
 
 import errno
 import gc
+import os
 import resource
 import signal
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from importlib import import_module
 
 import uvicorn
 from django.conf import settings
+from django.db import connection
 
 from evaluation.address import announced, local_address
 from evaluation.handler import Handler
 from evaluation.jobs.supervisor import supervised_workers
+from evaluation.supervisor import supervised
 from modeling.errors import UserError
 
 OPEN_FILES = 10_000  # every rater keeps a connection or two, and the usual limit is 1,024
+MOST_PROCESSES = 4  # each has its threads' connections, and PostgreSQL allows 100 by default
+
+
+@dataclass(frozen=True)
+class Listener:
+    host: str  # as the user named it
+    socket: socket.socket
 
 
 @contextmanager
-def listening(host: str, port: int) -> Iterator[socket.socket]:
+def listening(host: str, port: int) -> Iterator[Listener]:
     """Take the port, and make links use it."""
     if host in ("", "0.0.0.0", "::") and not settings.PUBLIC_URL:
         raise UserError(
@@ -41,22 +52,33 @@ def listening(host: str, port: int) -> Iterator[socket.socket]:
         raise UserError(f"Cannot listen on {host}, port {port}: {error}") from error
     # asyncio does this only for its own sockets. Without it, a response's body waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
     with listener, announced(local_address(host, listener.getsockname()[1])):
-        yield listener
+        yield Listener(host, listener)
 
 
-def serve(listener: socket.socket) -> None:
+def serve(listener: Listener) -> None:
     """Run until Ctrl-C or SIGTERM, which let the requests in hand finish."""
-    # Seconds of importing, which would otherwise hold up every rater on some first request.
-    for module in (settings.ROOT_URLCONF, "rouge_score.rouge_scorer"):
-        import_module(module)
-    server = uvicorn.Server(configuration())
-    _make_room_for_a_crowd()
+    # A process can use one core. SQLite is for crowds that need no more.
+    cores = min(os.cpu_count() or 1, MOST_PROCESSES) if connection.vendor == "postgresql" else 1
+    descriptor = listener.socket.fileno()
+    another = ["serve", f"--host={listener.host}", f"--listener={descriptor}"]
+    with (
+        supervised([another] * (cores - 1), pass_fds=[descriptor]),
+        supervised_workers(2 if settings.EMBEDDED_BROKER else 0),
+    ):
+        answer_requests(listener)
+
+
+def answer_requests(listener: Listener) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    workers = supervised_workers(2) if settings.EMBEDDED_BROKER else nullcontext()
-    with workers, suppress(KeyboardInterrupt):
-        server.run([listener])
+    settings.ALLOWED_HOSTS.append(f"[{listener.host}]" if ":" in listener.host else listener.host)
+    with suppress(KeyboardInterrupt):
+        # Seconds of importing, which would otherwise hold up every rater on some first request.
+        for module in (settings.ROOT_URLCONF, "rouge_score.rouge_scorer"):
+            import_module(module)
+        server = uvicorn.Server(configuration())
+        _make_room_for_a_crowd()
+        server.run([listener.socket])
 
 
 def configuration() -> uvicorn.Config:
@@ -78,5 +100,5 @@ def _make_room_for_a_crowd() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(OPEN_FILES, hard)), hard))
     # A rating waits for its turn some twenty times while another thread computes a report.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
     gc.freeze()  # or a full collection would visit every library's objects, and stall everyone

@@ -1,9 +1,7 @@
 """Running a Celery worker in this process."""
 
 import os
-import signal
 import socket
-import threading
 import warnings
 from collections.abc import Sequence
 
@@ -15,10 +13,6 @@ from evaluation.jobs.claims import shutting_down
 from evaluation.jobs.heartbeat import heartbeat
 
 
-def worker_name(process_id: int) -> str:
-    return f"{process_id}@{socket.gethostname()}"
-
-
 def run_worker(queues: Sequence[str]) -> None:
     # With a receiver here, Celery leaves logging as the settings have it.
     signals.setup_logging.connect(lambda **_: None, weak=False)
@@ -26,7 +20,7 @@ def run_worker(queues: Sequence[str]) -> None:
     # Root is usual in a container, and the advice is about options that we do not have.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would import every page, and SciPy with them
-    name = worker_name(os.getpid())
+    name = f"{os.getpid()}@{socket.gethostname()}"
     worker = app.Worker(
         hostname=name,
         queues=list(queues),
@@ -42,14 +36,3 @@ def run_worker(queues: Sequence[str]) -> None:
     )
     with heartbeat(name, queues):
         worker.start()
-
-
-def stop_when_input_closes() -> None:
-    """A parent holds the other end, which closes however that parent dies."""
-
-    def wait() -> None:
-        while os.read(0, 1024):
-            pass
-        os.kill(os.getpid(), signal.SIGTERM)
-
-    threading.Thread(target=wait, daemon=True).start()

@@ -1,10 +1,14 @@
+import os
+import signal
 import socket
 import subprocess
 
 import httpx
 import psutil
+import pytest
 
 from tests.processes import free_port, wait_until
+from tests.services import is_open
 
 
 def workers_alive(port):
@@ -47,6 +51,21 @@ def test_workers_do_not_outlive_a_killed_server(humorlab):
         workers = psutil.Process(server.pid).children()
         server.kill()
     assert wait_until(lambda: have_ended(workers))
+
+
+def test_on_postgresql_each_core_serves_and_none_outlives_a_killed_parent(site):
+    if "postgres" not in site.environment["DATABASE_URL"] or os.cpu_count() == 1:
+        pytest.skip("This takes two cores and PostgreSQL; .ci/run starts one")
+    port = free_port()
+    with site.serving(port) as server:
+        others = psutil.Process(server.pid).children()
+        server.send_signal(signal.SIGSTOP)
+        try:
+            assert httpx.get(f"http://127.0.0.1:{port}/health/", timeout=60).is_success
+        finally:
+            server.kill()
+    assert wait_until(lambda: have_ended(others))
+    assert not is_open(port)
 
 
 def test_a_busy_port_is_explained(humorlab):

@@ -1,9 +1,10 @@
 import argparse
 from typing import Any
 
-from evaluation.jobs.worker import run_worker, stop_when_input_closes
+from evaluation.jobs.worker import run_worker
 from evaluation.management import base
 from evaluation.models import Queue
+from evaluation.supervisor import stop_with_supervisor
 
 
 class Command(base.Command):
@@ -17,7 +18,7 @@ class Command(base.Command):
 
     def handle(self, *, no_training: bool, supervised: bool, **options: Any) -> None:
         if supervised:
-            stop_when_input_closes()
+            stop_with_supervisor()
         else:
             self.tell("The worker is running. Press Ctrl-C to stop it.")
         run_worker([Queue.QUICK.value] if no_training else Queue.values)
