@@ -25,8 +25,10 @@ OUTPUTS = """
     SELECT joke.key, output.punchline FROM evaluation_output output
     JOIN evaluation_joke joke ON joke.id = output.joke_id WHERE output.checkpoint_id IS NOT NULL
 """
-CHUNKS = "SELECT id FROM evaluation_chunk"
-RUNNING = f"{CHUNKS} WHERE state = 'running'"
+WAITING, RUNNING, DONE = (
+    f"SELECT claim FROM evaluation_chunk WHERE state = '{state}'"
+    for state in ("waiting", "running", "done")
+)
 ACTIVE = "SELECT 1 FROM evaluation_job WHERE state = 'active'"
 Findings = dict[str, int]
 chance = random.Random(0)
@@ -36,8 +38,8 @@ class Run:
     def __init__(self, site: Site) -> None:
         self.site, self.failed = site, False
         self.open_link = site.open_study(made_up_jokes(60), places=200)
-        jokes = write_lines(site.folder / "jokes.jsonl", map(Pair._asdict, made_up_jokes(1500)))
-        site.humorlab("import_jokes", "jokes", jokes, "--test", 1000)
+        jokes = write_lines(site.folder / "jokes.jsonl", map(Pair._asdict, made_up_jokes(3500)))
+        site.humorlab("import_jokes", "jokes", jokes, "--test", 3000)
         site.humorlab("train", "jokes", "--model", "gru", "--preset", "demo")
         self.worker = site.start("worker")
         site.humorlab("generate", "jokes")
@@ -45,7 +47,7 @@ class Run:
 
     def report(self, fault: str, **findings: int) -> None:
         self.failed |= any(findings.get(bad) for bad in ("lost", "doubled", "changed_outputs"))
-        self.failed |= findings.get("seconds_to_resume", 0) > 60
+        self.failed |= findings.get("seconds_to_finish", 0) > 60
         print(f"{fault}: {findings}", flush=True)
 
     @contextmanager
@@ -67,30 +69,33 @@ class Run:
 
     def changed_outputs(self) -> int:
         """Once the job has ended: how many are missing, doubled or unlike an unbroken run's."""
-        self.await_none(ACTIVE)
+        wait_until(lambda: not self.site.query(ACTIVE), pause=0.5)
         outputs = self.site.query(OUTPUTS)
         return len(set(self.unbroken) ^ set(outputs)) + len(outputs) - len(set(outputs))
 
-    def await_none(self, query: str) -> None:
-        wait_until(lambda: not self.site.query(query), pause=0.5)
-
     def kill_workers(self, rounds: int) -> None:
+        """Several in each job, so that their half minutes of silence overlap."""
+        dropped: set[object] = set()  # claims; a kill between two chunks is not a round
         waits, changed = [], 0
-        for _ in range(2 * rounds):  # a kill between two chunks is not counted as a round
+        while len(dropped) < rounds:
             self.begin_generating()
-            time.sleep(chance.uniform(0, 0.3))
-            self.worker.kill()
-            self.worker.wait()
-            killed, dropped = time.monotonic(), self.site.query(RUNNING)
-            self.worker = self.site.start("worker")
-            if dropped:
-                self.await_none(f"{CHUNKS} WHERE id = {dropped[0][0]} AND attempts = 1")
-                waits.append(time.monotonic() - killed)
+            while len(dropped) < rounds and len(self.site.query(WAITING)) > 1:
+                self.kill_worker()
+                killed = time.monotonic()
+                dropped.update(self.site.query(RUNNING))
+                self.worker = self.site.start("worker")
             changed += self.changed_outputs()
-            if len(waits) == rounds:
-                break
-        fault = f"kill -9 on the worker, {len(waits)} times with a chunk in hand"
-        self.report(fault, changed_outputs=changed, seconds_to_resume=round(max(waits)))
+            waits.append(time.monotonic() - killed)
+        fault = f"kill -9 on the worker, {len(dropped)} times with a chunk in hand"
+        self.report(fault, changed_outputs=changed, seconds_to_finish=round(max(waits)))
+
+    def kill_worker(self) -> None:
+        """Once it has stored a chunk, so that it dies amid generation and not amid starting."""
+        done = len(self.site.query(DONE))
+        wait_until(lambda: len(self.site.query(DONE)) > done)
+        time.sleep(chance.uniform(0, 0.3))
+        self.worker.kill()
+        self.worker.wait()
 
     def kill_servers(self, rounds: int) -> None:
         server = self.site.serve()
