@@ -5,9 +5,11 @@ import json
 import zipfile
 import zlib
 from contextlib import ExitStack
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from posixpath import basename
+from typing import IO, Any
 
 from django.apps import apps
 from django.core.exceptions import SuspiciousFileOperation, ValidationError
@@ -34,13 +36,23 @@ DAMAGE = (
 )
 
 
+@dataclass(frozen=True)
+class Backup:
+    archive: zipfile.ZipFile
+    folder: str
+
+    def open(self, name: str) -> IO[bytes]:
+        return self.archive.open(self.folder + name)
+
+
 def restore_backup(path: Path) -> Manifest:
     """All of it or none of it."""
     _require_empty()
     try:
         with zipfile.ZipFile(path) as archive:
-            manifest = _read_manifest(archive, path)
-            _restore(archive, manifest, path)
+            backup = Backup(archive, _folder_within(archive, path))
+            manifest = _read_manifest(backup, path)
+            _restore(backup, manifest, path)
     except DAMAGE as error:
         raise UserError(f"{path} is damaged, or is not a backup: {error}") from error
     except (DataError, IntegrityError) as error:
@@ -61,10 +73,19 @@ def _require_empty() -> None:
         )
 
 
-def _read_manifest(archive: zipfile.ZipFile, path: Path) -> Manifest:
-    if layout.MANIFEST not in archive.namelist():
+def _folder_within(archive: zipfile.ZipFile, path: Path) -> str:
+    """Empty, unless the backup was unpacked, as some browsers do, and zipped again."""
+    found = [name for name in archive.namelist() if basename(name) == layout.MANIFEST]
+    if not found:
         raise UserError(f"{path} has no {layout.MANIFEST}, so it is not from `humorlab backup`.")
-    text = archive.read(layout.MANIFEST)
+    if len(found) > 1:
+        raise UserError(f"{path} holds {len(found)} backups. Zip only the one to restore.")
+    return found[0].removesuffix(layout.MANIFEST)
+
+
+def _read_manifest(backup: Backup, path: Path) -> Manifest:
+    with backup.open(layout.MANIFEST) as member:
+        text = member.read()
     if TypeAdapter(Versioned).validate_json(text).format > layout.FORMAT:
         raise _too_new(path)
     manifest = TypeAdapter(Manifest).validate_json(text)
@@ -77,7 +98,7 @@ def _too_new(path: Path) -> UserError:
     return UserError(f"{path} is from a later version. Upgrade HumorLab.")
 
 
-def _restore(archive: zipfile.ZipFile, manifest: Manifest, path: Path) -> None:
+def _restore(backup: Backup, manifest: Manifest, path: Path) -> None:
     """The empty tables go back to the shape that the rows have, and are migrated once filled."""
     connection = connections[DEFAULT_DB_ALIAS]
     executor = MigrationExecutor(connection)
@@ -92,17 +113,17 @@ def _restore(archive: zipfile.ZipFile, manifest: Manifest, path: Path) -> None:
                 for label in MADE_BY_MIGRATING:
                     models[label]._base_manager.all().delete()
                 for label, model in models.items():
-                    _insert_rows(archive, label, model, manifest.tables[label])
+                    _insert_rows(backup, label, model, manifest.tables[label])
                 for statement in connection.ops.sequence_reset_sql(no_style(), [*models.values()]):
                     cursor.execute(statement)
                 for name in manifest.files:
-                    _store_file(archive, name, undo)
+                    _store_file(backup, name, undo)
             undo.pop_all()
     finally:
         call_command("migrate", verbosity=0, skip_checks=True)
 
 
-def _insert_rows(archive: zipfile.ZipFile, label: str, model: type[Model], table: Table) -> None:
+def _insert_rows(backup: Backup, label: str, model: type[Model], table: Table) -> None:
     """Not `bulk_create`, which would stamp every row as created now."""
     connection = connections[DEFAULT_DB_ALIAS]
     by_column = {field.attname: field for field in model._meta.concrete_fields}
@@ -114,7 +135,7 @@ def _insert_rows(archive: zipfile.ZipFile, label: str, model: type[Model], table
             field.get_db_prep_save(field.to_python(value), connection) for field, value in pairs
         ]
 
-    member = archive.open(layout.rows_member(label))
+    member = backup.open(layout.rows_member(label))
     with io.TextIOWrapper(member, "ascii") as lines:
         while rows := [values(line) for line in islice(lines, ROWS_AT_ONCE)]:
             insert_values(model, fields, rows)
@@ -122,8 +143,8 @@ def _insert_rows(archive: zipfile.ZipFile, label: str, model: type[Model], table
         raise ValueError(f"{label} should have {table.rows:,} rows")
 
 
-def _store_file(archive: zipfile.ZipFile, name: str, undo: ExitStack) -> None:
-    with archive.open(layout.FILES + name) as member:
+def _store_file(backup: Backup, name: str, undo: ExitStack) -> None:
+    with backup.open(layout.FILES + name) as member:
         if not default_storage.exists(name):
             undo.callback(default_storage.delete, name)
             default_storage.save(name, File(member))

@@ -1,8 +1,10 @@
 import json
+import shutil
 import stat
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.apps import apps
@@ -91,6 +93,16 @@ def test_every_row_and_file_comes_back_and_the_study_goes_on(backup, rater, sett
     assert Rating.objects.count() == 47
 
 
+def test_a_backup_that_was_unpacked_and_zipped_again_is_the_same(backup, settings, tmp_path):
+    before = every_row()
+    shutil.unpack_archive(backup, tmp_path / "unpacked" / "My backup")
+    again = shutil.make_archive(tmp_path / "again", "zip", tmp_path / "unpacked")
+    start_afresh(settings)
+    restore_backup(Path(again))
+    assert every_row() == before
+    assert default_storage.open("checkpoints/old/weights").read() == b"checkpoints/old"
+
+
 def test_only_its_owner_can_read_it_and_it_holds_no_key_or_session(
     rater, admin_client, settings, tmp_path
 ):
@@ -171,6 +183,7 @@ def test_a_bad_backup_is_explained_and_leaves_nothing_anywhere(backup, settings,
     for spoil, message in [
         (lambda: backup.write_bytes(whole[:-100]), "damaged"),
         (lambda: backup.write_bytes(whole.replace(b"backup.json", b"sample.json")), "has no"),
+        (lambda: rewrite(backup, {"older/backup.json": "{}"}), "2 backups"),
         (lambda: rewrite(backup, format=2), "Upgrade"),
         (lambda: rewrite(backup, migrations=later), "Upgrade"),
         (lambda: rewrite(backup, {"tables/evaluation.rating.jsonl": ""}), "46 rows"),
