@@ -56,15 +56,14 @@ class RaterModel:
 
 # Fitted to the crowd ratings of He, Peng and Liang (2019).
 WITH_HUMAN_PUNS = RaterModel(0.97, 0.65, 0.23, 0.50, 0.29, (0.635, 0.140, 0.081, 0.076, 0.067))
-GRAMMAR = RaterModel(0.71, 0.55, 0.30, 0.47, 0.68, (0.125, 0.200, 0.171, 0.260, 0.245))
 
 
-def smallest_difference(plan: Plan, model: RaterModel = WITH_HUMAN_PUNS) -> Detectable:
+def smallest_difference(plan: Plan) -> Detectable:
     """For the main comparison, and for a pair that Holm's correction treats most strictly."""
     if plan.setups < 2 or plan.systems < 2:
         return Detectable(None, None)
     leads = np.linspace(0, 8, 401) ** 2 / 8
-    difference, v, df = _expected_test(plan, model, leads)
+    difference, v, df = _expected_test(plan, WITH_HUMAN_PUNS, leads)
 
     def detected_at(significance: float) -> float | None:
         missed = nctdtr(df, difference / np.sqrt(v), stdtrit(df, 1 - significance / 2))

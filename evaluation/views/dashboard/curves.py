@@ -7,7 +7,7 @@ from math import isfinite
 from operator import itemgetter
 from typing import Any
 
-# The plot's edges within the view box of parts/curves.html.
+# The plot's edges within the view box of parts/curve.html.
 LEFT, RIGHT, TOP, BOTTOM = 44, 410, 10, 170
 GRID_LINES = 4
 
@@ -35,11 +35,7 @@ def _is_number(loss: float | None) -> bool:
 
 def _curve(stage: str, points: list[dict[str, Any]]) -> Curve:
     train = [(point["update"], point["loss"]) for point in points]
-    # Between two checks, the points repeat the last dev loss.
-    checks = (next(same) for _, same in groupby(points, itemgetter("dev_loss")))
-    dev = [
-        (check["update"], check["dev_loss"]) for check in checks if _is_number(check["dev_loss"])
-    ]
+    dev = [(p["update"], p["dev_loss"]) for p in points if _is_number(p["dev_loss"])]
     losses = [loss for _, loss in train + dev]
     least, span, updates = min(losses), max(losses) - min(losses) or 1, max(train[-1][0], 1)
 

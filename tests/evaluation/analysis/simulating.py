@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from evaluation.analysis.power import WITH_HUMAN_PUNS
+from evaluation.analysis.power import WITH_HUMAN_PUNS, RaterModel
 from evaluation.analysis.scores import Scores
+
+# Fitted to the grammar ratings of the same crowd.
+GRAMMAR = RaterModel(0.71, 0.55, 0.30, 0.47, 0.68, (0.125, 0.200, 0.171, 0.260, 0.245))
 
 
 def simulate(random, leads=(0, 0), *, raters=5, setups=40, model=WITH_HUMAN_PUNS, missing=0.0):

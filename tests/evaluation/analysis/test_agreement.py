@@ -12,8 +12,7 @@ from statsmodels.stats.anova import anova_lm
 
 from evaluation.analysis import bootstrap
 from evaluation.analysis.agreement import Alpha, Icc, intraclass_correlation, ordinal_alpha
-from evaluation.analysis.power import GRAMMAR
-from tests.evaluation.analysis.simulating import scores_of, simulate
+from tests.evaluation.analysis.simulating import GRAMMAR, scores_of, simulate
 
 
 def as_grid(scores):

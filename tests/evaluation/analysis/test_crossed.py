@@ -14,9 +14,9 @@ from statsmodels.stats.anova import anova_lm
 from statsmodels.stats.multitest import multipletests
 
 from evaluation.analysis.crossed import NO_VARIATION, CrossedTest, Inference, holm
-from evaluation.analysis.power import GRAMMAR, WITH_HUMAN_PUNS
+from evaluation.analysis.power import WITH_HUMAN_PUNS
 from evaluation.analysis.scores import Scale
-from tests.evaluation.analysis.simulating import scores_of, simulate
+from tests.evaluation.analysis.simulating import GRAMMAR, scores_of, simulate
 
 
 def by_the_formulas(scores, signs):

@@ -15,7 +15,7 @@ from tests.factories import make_corpus, make_system
 HISTORY = [
     {"stage": "gru", "update": 10, "loss": 6.0, "dev_loss": None},
     {"stage": "gru", "update": 20, "loss": 4.0, "dev_loss": 5.0},
-    {"stage": "gru", "update": 40, "loss": 3.0, "dev_loss": 5.0},
+    {"stage": "gru", "update": 40, "loss": 3.0, "dev_loss": None},
 ]
 
 
