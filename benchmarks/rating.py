@@ -21,8 +21,8 @@ from benchmarks.rating_tools.tool import RatingPage
 from modeling.corpus.splitting import Pair
 
 JOKES = 60  # of which the study draws 40
-RATINGS_IN_A_RUN = 8  # so that each run has one rating on which our page asks for more jokes
-MOST_RUNS = 24  # a rater has 200 items
+RATINGS_IN_A_RUN = 29  # so that each run has one rating on which our page asks for more jokes
+MOST_RUNS = 6  # a rater has 200 items
 MOST_PRESSES = 39  # a pause follows the 40th
 
 
@@ -32,7 +32,7 @@ def compare(options: Options) -> Iterator[Comparison]:
         ours = HumorLab(site, _jokes(options.jokes))
         with pearmut.serving(pearmuts, ours.items()) as theirs:
             with potato.serving(potatos, ours.items()) as other:
-                yield from _over_http(ours, theirs, other, min(3 * options.rounds, MOST_RUNS))
+                yield from _over_http(ours, theirs, other, min(2 * options.rounds, MOST_RUNS))
             with browsing.chromium() as browser:
                 pages = {"HumorLab": ours.page, "Pearmut": theirs.page}
                 yield from _key_presses(browser, pages, min(5 * options.rounds, MOST_PRESSES))

@@ -80,8 +80,7 @@ class Handler(ASGIHandler):
 
     def _respond(self, scope: Scope, body: IO[bytes]) -> HttpResponseBase:
         request_started.send(sender=type(self), scope=scope)
-        request, refusal = self.create_request(scope, body)
-        response = refusal if request is None else self.get_response(request)
+        response = self.get_response(ASGIRequest(scope, body))
         try:
             if isinstance(response, StreamingHttpResponse):
                 # Django's gzip middleware gives "not modified" a body, which HTTP forbids.
@@ -97,7 +96,7 @@ class Handler(ASGIHandler):
 
 def _is_staff(scope: Scope) -> bool:
     close_old_connections()
-    request = ASGIRequest({**scope, "query_string": b""}, BytesIO())
+    request = ASGIRequest(scope, BytesIO())
     request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
     return get_user(request).is_staff
 

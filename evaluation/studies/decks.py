@@ -7,6 +7,7 @@ from evaluation.models import Item, Rater, Rating
 
 BEHIND = 3
 AHEAD = 20
+AHEAD_WHEN_ASKED = 40  # A page must load quickly; a request for more is seldom waited for.
 # Characters past which a joke is set smaller, so that it shares a phone's screen with the scales.
 TYPE_STEPS = (130, 230, 340)
 
@@ -39,8 +40,8 @@ def first_unrated(rater: Rater) -> int:
     return rater.place.itinerary.first_unrated(rated)
 
 
-def deal(rater: Rater, *, unrated: int, around: int) -> Deck:
-    first, last = max(1, around - BEHIND), around + AHEAD
+def deal(rater: Rater, *, unrated: int, around: int, ahead: int = AHEAD) -> Deck:
+    first, last = max(1, around - BEHIND), around + ahead
     ids = rater.place.itinerary.items[first - 1 : last]
     items = Item.objects.filter(pk__in=ids).values_list("pk", "setup", "punchline")
     jokes = {id_: (setup, punchline) for id_, setup, punchline in items}

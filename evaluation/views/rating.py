@@ -11,7 +11,7 @@ from django.urls import reverse
 from evaluation.models import Rater
 from evaluation.protocol.answers import MissingScoresError, number_within
 from evaluation.studies.access import BlockedError, Obstacle, find_rater, require_able_to_rate
-from evaluation.studies.decks import deal, first_unrated
+from evaluation.studies.decks import AHEAD_WHEN_ASKED, deal, first_unrated
 from evaluation.studies.participation import give_consent, go_on, withdraw
 from evaluation.studies.saving import save_rating
 from evaluation.views.rating_pages import Notice, Pages, page, rater_view, refusal, wants_json
@@ -84,7 +84,7 @@ def _show(request: HttpRequest, token: str, asked: int | None) -> HttpResponse:
 def _deck(rater: Rater) -> dict[str, Any]:
     require_able_to_rate(rater)
     unrated = first_unrated(rater)
-    return deal(rater, unrated=unrated, around=unrated).to_record()
+    return deal(rater, unrated=unrated, around=unrated, ahead=AHEAD_WHEN_ASKED).to_record()
 
 
 def _receive(request: HttpRequest, token: str) -> HttpResponse:

@@ -162,7 +162,7 @@ def test_more_cards_ride_on_an_acknowledgement_when_asked_for():
     assert Client().post(path(rater), answer(rater, 1), headers=JSON).json()["deck"] is None
     reply = Client().post(path(rater), answer(rater, 2, deck="on"), headers=JSON).json()
     assert reply["deck"]["first_unrated"] == 3
-    assert [card["id"] for card in reply["deck"]["cards"]] == rater.place.itinerary.items[:23]
+    assert [card["id"] for card in reply["deck"]["cards"]] == rater.place.itinerary.items[:43]
 
 
 def test_staff_preview_every_page_and_store_nothing(admin_client):
