@@ -29,6 +29,7 @@ WAITING, RUNNING, DONE = (
     f"SELECT claim FROM evaluation_chunk WHERE state = '{state}'"
     for state in ("waiting", "running", "done")
 )
+DROPPED_TWICE = "SELECT 1 FROM evaluation_chunk WHERE attempts > 1 AND state <> 'done'"
 ACTIVE = "SELECT 1 FROM evaluation_job WHERE state = 'active'"
 Findings = dict[str, int]
 chance = random.Random(0)
@@ -79,7 +80,7 @@ class Run:
         waits, changed = [], 0
         while len(dropped) < rounds:
             self.begin_generating()
-            while len(dropped) < rounds and len(self.site.query(WAITING)) > 1:
+            while len(dropped) < rounds and self.can_bear_a_kill():
                 self.kill_worker()
                 killed = time.monotonic()
                 dropped.update(self.site.query(RUNNING))
@@ -88,6 +89,10 @@ class Run:
             waits.append(time.monotonic() - killed)
         fault = f"kill -9 on the worker, {len(dropped)} times with a chunk in hand"
         self.report(fault, changed_outputs=changed, seconds_to_finish=round(max(waits)))
+
+    def can_bear_a_kill(self) -> bool:
+        """A job stops, as it should, if one chunk's worker dies three times."""
+        return len(self.site.query(WAITING)) > 1 and not self.site.query(DROPPED_TWICE)
 
     def kill_worker(self) -> None:
         """Once it has stored a chunk, so that it dies amid generation and not amid starting."""

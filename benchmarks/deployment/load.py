@@ -22,7 +22,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("database", choices=DATABASES)
     parser.add_argument("--raters", type=int, required=True)
-    parser.add_argument("--arriving", type=int, default=60, metavar="SECONDS")
+    parser.add_argument("--arriving", type=int, default=20, metavar="SECONDS")
     parser.add_argument("--importing", metavar="JOKES", help="rate for as long as this is imported")
     options = parser.parse_args()
 
