@@ -40,8 +40,9 @@ def start_generation(
     for system in systems:
         done = set(system.outputs.values_list("joke", flat=True))
         missing = [joke for joke in jokes[:limit] if joke.pk not in done]
-        # Set-ups of like length share a chunk, which wastes less on padding.
-        missing.sort(key=lambda joke: len(joke.setup))
+        # Set-ups of like length share a chunk, which wastes less on padding. The slowest go
+        # first, so that the workers finish together.
+        missing.sort(key=lambda joke: -len(joke.setup))
         lenders = _lenders(system, jokes)
         pairs = [(joke.pk, lenders.get(joke.pk)) for joke in missing]
         outside = system.kind == System.Kind.OUTSIDE
