@@ -3,9 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-# With few rows and many weights, the usual product spends most of its time laying them out.
-MOST_ROWS = 128
-FEWEST_WEIGHTS = 512 * 512
+# Below this, calling oneDNN costs more than it saves.
+FEWEST_WEIGHTS = 256 * 256
+# Only a hint for the layout: any number of rows works.
+USUAL_ROWS = 128
 
 
 class PrepackedLinear(nn.Linear):
@@ -14,11 +15,9 @@ class PrepackedLinear(nn.Linear):
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__(layer.in_features, layer.out_features, device="meta")
         self.weight, self.bias = layer.weight, layer.bias
-        self.packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), MOST_ROWS)
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), USUAL_ROWS)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if inputs.numel() > MOST_ROWS * self.in_features:
-            return super().forward(inputs)
         return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
 
 

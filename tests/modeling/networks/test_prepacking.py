@@ -3,7 +3,7 @@ import torch
 from torch import nn
 
 from modeling.networks import prepacking
-from modeling.networks.prepacking import MOST_ROWS, PrepackedLinear, can_prepack, prepack
+from modeling.networks.prepacking import USUAL_ROWS, PrepackedLinear, can_prepack, prepack
 from modeling.presets import MODELS
 from modeling.writer import Writer
 from tests.modeling.toys import BATCHER, JOKES, network
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.skipif(not can_prepack(), reason="this processor has no
 
 
 @pytest.mark.parametrize("bias", [True, False])
-@pytest.mark.parametrize("shape", [(1,), (5, 1), (3, 7), (MOST_ROWS,), (MOST_ROWS + 1,)])
+@pytest.mark.parametrize("shape", [(1,), (5, 1), (3, 7), (USUAL_ROWS,), (5 * USUAL_ROWS + 1,)])
 @torch.inference_mode()
 def test_a_prepacked_layer_equals_the_plain_one(shape, bias):
     torch.manual_seed(0)
