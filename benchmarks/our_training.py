@@ -1,4 +1,4 @@
-"""HumorLab's training loop as a contender. The argument names the model."""
+"""HumorLab's training loop as a contender. It takes the model's name, and maybe `--float32`."""
 
 import sys
 from pathlib import Path
@@ -13,6 +13,7 @@ from modeling.batching import Batcher, Encoded
 from modeling.knowledge.graph import build_graph
 from modeling.presets import PAPER
 from modeling.tokenizer import END, Tokenizer
+from modeling.training import precision
 from modeling.training.loop import Loop
 
 
@@ -21,6 +22,8 @@ def encoded(batch: list[Joke]) -> list[Encoded]:
 
 
 if __name__ == "__main__":
+    if "--float32" in sys.argv:
+        precision.has_bfloat16 = lambda: False
     # The jokes arrive as pieces, so any tokenizer will do.
     batcher = Batcher(Tokenizer.learn(["a joke"], size=300), PAPER.limits, torch.device("cpu"))
     network, jokes = untrained(sys.argv[1]), encoded([([END], [END])])

@@ -33,6 +33,7 @@ def compare(options: Options) -> Iterator[Comparison]:
     trainers = {
         "plain": (shuffled, sys.executable, "benchmarks.peers.plain_training"),
         "transformers": (shuffled, theirs, "benchmarks.peers.transformers_training"),
+        "float32": (even, sys.executable, "benchmarks.our_training", "transformer", "--float32"),
         **{
             model: (even, sys.executable, "benchmarks.our_training", model)
             for model in ("transformer", "gru", "copynet")
@@ -49,6 +50,8 @@ def compare(options: Options) -> Iterator[Comparison]:
     for what, peer, us, them, target in [
         ("training", "a plain script", "transformer", "plain", 3),
         ("training", "transformers", "transformer", "transformers", 2.4),
+        ("training, held to float32", "a plain script", "float32", "plain", 3),
+        ("training, held to float32", "transformers", "float32", "transformers", 2.4),
         ("training CopyNet", "our GRU", "copynet", "gru", 0.6),
     ]:
         yield Comparison(what, peer, "pieces/s", speeds[us], speeds[them], target)

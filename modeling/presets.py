@@ -80,10 +80,10 @@ LAPTOP = Preset(
     name="laptop",
     vocabulary=Vocabulary(4000),
     limits=Limits(),
-    sizes=Sizes(width=160, blocks=2, heads=4, feed_forward=640, recurrent_width=160, dropout=0.1),
-    first_step=Schedule(5000, 64, 3e-3, warm_up=200, checks=5, dev_jokes=2000, weight_decay=0.1),
-    second_step=Schedule(2000, 64, 2e-3, warm_up=100, checks=4, dev_jokes=2000, weight_decay=0.1),
-    recurrent=Schedule(7000, 64, 4e-3, warm_up=100, checks=7, dev_jokes=2000, weight_decay=0.1),
+    sizes=Sizes(width=256, blocks=3, heads=4, feed_forward=768, recurrent_width=256, dropout=0.15),
+    first_step=Schedule(6000, 64, 2e-3, warm_up=300, checks=6, dev_jokes=2000, weight_decay=0.1),
+    second_step=Schedule(2500, 64, 1e-3, warm_up=100, checks=5, dev_jokes=2000, weight_decay=0.1),
+    recurrent=Schedule(8500, 64, 3e-3, warm_up=100, checks=8, dev_jokes=2000, weight_decay=0.1),
 )
 
 PAPER = Preset(

@@ -61,7 +61,7 @@ class CopyNet(Recurrent[CopyState]):
 
     def loss(self, batch: Batch) -> Tensor:
         features = self.decode(batch.previous, self.encode(batch))[batch.real]
-        scores = self._scores(features).log_softmax(-1)
+        scores = self._scores(features).log_softmax(-1, dtype=torch.float32)
         targets = batch.punchlines[batch.real][:, None]
         setups = batch.setups[batch.real.nonzero()[:, 0]]
         # A target can be generated, or copied from any place that holds it.

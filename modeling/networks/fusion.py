@@ -47,7 +47,8 @@ class Fusion(nn.Module):
         linked = by_setup[knowledge.linked]
         normed = self.norm(linked)
         attended, weights = self.attention(normed, knowledge.nodes)
-        gates = self.gate(normed).sigmoid()
+        # In bfloat16, a gate near 1 would round to 1 and stop learning.
+        gates = self.gate(normed).float().sigmoid()
         knowledge.trace = gates, weights
         fused = gates * linked + (1 - gates) * self.dropout(attended)
         return by_setup.index_put((knowledge.linked,), fused).view_as(states)

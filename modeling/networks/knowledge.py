@@ -24,7 +24,9 @@ class GraphAttention(nn.Module):
 
     def forward(self, nodes: Tensor, edges: Tensor) -> Tensor:
         sources, targets = edges
-        queries, keys, values = self.project(nodes).unflatten(1, (3, self.heads, -1)).unbind(1)
+        # Sums over hundreds of edges need more digits than bfloat16 has.
+        projected = self.project(nodes).float()
+        queries, keys, values = projected.unflatten(1, (3, self.heads, -1)).unbind(1)
         products = queries.index_select(0, targets) * keys.index_select(0, sources)
         scores = products.sum(-1) * keys.shape[-1] ** -0.5
 

@@ -16,6 +16,7 @@ from modeling.checkpoint import WEIGHTS, Check, Stage, replacing
 from modeling.errors import UserError
 from modeling.networks.base import Network
 from modeling.presets import Schedule
+from modeling.training.precision import mixed_precision
 from modeling.training.progress import Progress
 from modeling.training.resuming import Tally, resume, save_unfinished
 
@@ -100,7 +101,8 @@ class Loop:
         tally.update += 1
         seed_torch(f"{self.seed} {tally.update}")
         self.optimizer.param_groups[0]["lr"] = learning_rate(self.schedule, tally.update)
-        loss = self.network.loss(self.batcher.batch(examples))
+        with mixed_precision():
+            loss = self.network.loss(self.batcher.batch(examples))
         if not loss.isfinite():
             raise UserError(f"Training diverged at update {tally.update}. Try another --seed.")
         (loss / self.usual_pieces).backward()
