@@ -1,18 +1,16 @@
 """JSON and JSON Lines as rows of text."""
 
 import json
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from modeling.errors import UserError
 from modeling.tables import limits
-from modeling.tables.text import Text
+from modeling.tables.text import UNSTORABLE, Text, check_storable
 
-# Numbers stay as they were typed. JSON's escapes can spell what no database or export can hold.
+# Numbers stay as they were typed.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Nested(str):
@@ -37,9 +35,7 @@ def json_rows(text: Text) -> tuple[list[str], list[tuple[int, list[str]]]]:
         else:
             values = record if isinstance(record, list) else [record]
         cells = [value if isinstance(value, str) else _as_text(value) for value in values]
-        if found := UNSTORABLE.search("".join(cells)):
-            what = "a NUL character" if found[0] == "\0" else "half a surrogate pair (a cut emoji)"
-            raise UserError(f"{text.name}, row {number}: there is {what}.")
+        check_storable(cells, text.name, number)
         rows.append((number, cells))
     if UNSTORABLE.search("".join(positions)):
         raise UserError(f"{text.name}: a key holds a NUL character or half a surrogate pair.")

@@ -15,7 +15,7 @@ from modeling.tables.writing import unguard
 SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#ERROR!"}
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")  # in what was saved from a terminal
 FENCE = re.compile(r"```\w*")
-RULE = re.compile(r":?--+:?")
+RULE = re.compile(r":?-+:?")
 UNNAMED = re.compile(r"(Unnamed: \d+)?")  # pandas' name for a column that had none
 
 
@@ -41,7 +41,8 @@ class Table:
 
     def __iter__(self) -> Iterator["Row"]:
         """The rows below the header that hold anything, less any repeat of the header."""
-        return (row for row in self.all_rows() if is_filled(row.cells) and row.cells != self.header)
+        filled = (row for row in self.all_rows() if is_filled(row.cells))
+        return (row for row in filled if [*map(str.strip, row.cells)] != self.header)
 
     def all_rows(self) -> Iterator["Row"]:
         """The rows below the header, empty ones too."""
@@ -128,7 +129,7 @@ class Row:
 def is_filled(cells: list[str]) -> bool:
     """Not blank, and not the frame of a table that was copied from Markdown."""
     text = "".join(cells).strip()
-    if not text.startswith(("```", "--", ":--")):
+    if not text.startswith(("```", "-", ":-")):
         return bool(text)
     filled = [cell for cell in map(str.strip, cells) if cell]
     return not all(map((FENCE if len(filled) == 1 else RULE).fullmatch, filled))

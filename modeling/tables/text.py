@@ -11,6 +11,8 @@ from modeling.tables.sources import File
 
 # UTF-8's accents, punctuation, surrogates and emoji, which no Windows-1252 text has.
 UTF8 = re.compile(rb"\xc3[\xa1-\xbf]|\xe2\x80[\x80-\xbf]|\xed[\xa0-\xbf][\x80-\xbf]|\xf0\x9f")
+# The escapes of JSON and of workbooks can spell what no database or export can hold.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 SAVE_AGAIN = "Save it again as UTF-8 text or as .xlsx."
 
 logging.getLogger("bs4.dammit").disabled = True  # it warns of the files that are refused here
@@ -36,6 +38,12 @@ def decode(file: File) -> Text:
         row = text.count("\n", 0, place) + 1
         raise UserError(f"{file.name}, row {row}: there is a NUL character. {SAVE_AGAIN}")
     return Text(file.name, text.encode())
+
+
+def check_storable(cells: list[str], name: str, row: int) -> None:
+    if found := UNSTORABLE.search("".join(cells)):
+        what = "a NUL character" if found[0] == "\0" else "half a surrogate pair (a cut emoji)"
+        raise UserError(f"{name}, row {row}: there is {what}.")
 
 
 def _refuse_broken(name: str, content: bytes, encoding: str) -> None:

@@ -14,6 +14,7 @@ from openpyxl.utils.escape import unescape
 from modeling.errors import UserError
 from modeling.tables.limits import check_rows, check_size
 from modeling.tables.sources import File
+from modeling.tables.text import check_storable
 
 
 def sheets(file: File) -> list[Callable[[], Iterator[tuple[int, list[str]]]]]:
@@ -30,13 +31,17 @@ def _rows(sheet: Any, file: File) -> Iterator[tuple[int, list[str]]]:
     with _reading(file):
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             check_rows(number, file.name)
-            yield number, [_as_text(value) for value in values]
+            cells = [_as_text(value) for value in values]
+            check_storable(cells, file.name, number)
+            yield number, cells
 
 
 def _as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else unescape(str(value)).replace("\r\n", "\n")
+    text = "" if value is None else unescape(str(value)).replace("\r\n", "\n")
+    # An emoji may have been escaped as its two halves.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
 
 
 @contextmanager

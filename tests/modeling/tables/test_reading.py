@@ -107,6 +107,17 @@ def test_quotes_between_tabs_or_pipes_are_text_unless_cells_are_quoted(read, row
     assert read("a.tsv", "\n".join(map(separator.join, [HEADER, *rows]))) == rows
 
 
+@pytest.mark.parametrize("rule", ["| --- | :---: |", "|-|-|", "|:-|-:|"])
+def test_markdown_tables_one_after_another_lose_their_frames(read, rule):
+    first = f"| setup | punchline |\n{rule}\n| One? | - |\n\n"
+    second = f"| setup  | punchline |\n{rule}\n| Seven? | -- |\n"
+    assert read("a.md", first + second) == [["One?", "-"], ["Seven?", "--"]]
+
+
+def test_an_emoji_that_a_workbook_escapes_in_halves_is_joined(read):
+    assert read("a.xlsx", workbook([HEADER, ["a", "b _xD83D__xDE00_"]])) == [["a", "b 😀"]]
+
+
 def test_a_quoted_tsv_cell_may_hold_tabs_and_line_breaks(read):
     rows = [["One?", "a\tb\nc"]]
     assert read("a.tsv", delimited([HEADER, *rows], delimiter="\t")) == rows
@@ -158,6 +169,8 @@ WRONG = [
     ("a.csv.gz", gzip.compress(TOP)[:-8] + bytes(8), "damaged gzip"),
     ("a.xlsx", workbook([HEADER], [HEADER]), "2 sheets have the columns setup, punchline"),
     ("a.xlsx", workbook([HEADER])[:-99], "cannot be read as an .xlsx workbook"),
+    ("a.xlsx", workbook([HEADER, ["a", "b_xD83D_"]]), "a.xlsx, row 2: there is half a surrogate"),
+    ("a.xlsx", workbook([HEADER, ["a", "b_x0000_"]]), "a.xlsx, row 2: there is a NUL"),
     ("a.json", b'[{"setup": "a"}, {"setup": "\\ud83d"}]', "row 2: there is half a surrogate"),
     ("a.json", b'[{"setup": "a", "answer": ["b"]}]', "row 1: .* is a JSON list or object"),
     ("a.json", b'[{"setup": "\\u0000"}]', "a.json, row 1: there is a NUL"),
