@@ -20,7 +20,7 @@ class RatedPunchline:
     system: str
     text: str
     ratings: int  # skips among them
-    means: dict[str, float | None]
+    means: list[float | None]  # one for each criterion
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,7 @@ def rated_jokes(study: Study, keys: Sequence[str]) -> list[RatedJoke]:
 
     def rated(item: Item) -> RatedPunchline:
         count, *means = scores.get(item.pk, [0] + [None] * len(criteria))
-        by_criterion = dict(zip(criteria, means, strict=True))
-        return RatedPunchline(item.system, item.punchline, count, by_criterion)
+        return RatedPunchline(item.system, item.punchline, count, means)
 
     jokes = []
     for key in keys:

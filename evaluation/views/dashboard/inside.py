@@ -58,6 +58,8 @@ def inside(request: HttpRequest, pk: int) -> HttpResponse:
         context |= {"setup": chunk.arguments["setup"], "status": status}
         if status.job.state == Job.State.DONE:
             context["insight"] = insight = read_insight(chunk.result)
+            # Not the dict: a template would take a system named "items" for the method.
+            context["punchlines"] = [(s, e.punchline) for s, e in insight.explanations.items()]
             context["readings"] = [
                 _reading(system, explanation, request.GET.get("word", ""))
                 for system, explanation in insight.explanations.items()

@@ -139,8 +139,8 @@ def test_jokes_are_sorted_by_their_counted_scores(study, system, lowest_first):
         for shown in joke.punchlines:
             ratings = counted_ratings(study).filter(item__joke_key=joke.key)
             _, mean = funniness(ratings.filter(item__system=shown.system))
-            assert (shown.ratings, shown.means["funniness"]) == (3, mean)
-        own = [p.means["funniness"] for p in joke.punchlines if system in ("", p.system)]
+            assert (shown.ratings, shown.means[-1]) == (3, mean)
+        own = [p.means[-1] for p in joke.punchlines if system in ("", p.system)]
         means.append(round(fmean(own), 9))
     assert len(means) == 10
     assert means == sorted(means, reverse=not lowest_first)

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 
 from evaluation.jobs.running import run_chunk
 from evaluation.models import Chunk, Job
+from evaluation.systems.inside import Insight, insight_as_json
 from evaluation.systems.training import plan_training, train
 from evaluation.systems.trying import try_setup
 from evaluation.views.dashboard.graph_drawing import BOX_HEIGHT, draw_graph
 from modeling.examples import Triple
+from modeling.explanation import Explanation
 from modeling.knowledge.graph import build_graph
 from tests.factories import make_corpus
 
@@ -35,8 +37,8 @@ def test_a_worker_explains_each_word_and_text_stays_text(
     page = look()
     assert not page.select("#insight[data-live], main b, [style], style")
     punchlines = try_setup(linked_corpus, SETUP)
-    assert [cell.text for cell in page.select(".punchline")] == [
-        punchline or "(empty)" for punchline in punchlines.values()
+    assert [cell.text.strip() for cell in page.select(".punchline")] == [
+        punchline or "(no punchline)" for punchline in punchlines.values()
     ]
     assert [term.text for term in page.select("#insight dt")] == ["“goats”", "“owl”"]
     nodes = {title.text for title in page.select("svg .entity title")}
@@ -50,6 +52,14 @@ def test_a_worker_explains_each_word_and_text_stays_text(
     assert gates == pytest.approx([word["gate"] for word in words], abs=0.001)
     shares = [int(share.text[:-1]) / 100 for share in look("&word=1").select("svg .share")]
     assert shares == pytest.approx(words[0]["attention"], abs=0.006)
+
+
+def test_a_system_may_be_named_as_a_method_of_a_dict_is(admin_client):
+    corpus = make_corpus(test=1)
+    job = Job.objects.create(kind="inside", corpus=corpus, state=Job.State.DONE)
+    insight = Insight([], {"items": Explanation("Ha.", (), build_graph([]))})
+    job.chunks.create(arguments={"setup": SETUP}, result=insight_as_json(insight))
+    assert "Ha." in admin_client.get(reverse("inside", args=[corpus.pk]), {"job": job.pk}).text
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from django.urls import reverse
 
 from evaluation.models import Corpus, Rating
+from evaluation.protocol.wording import Criterion, Wording
 from evaluation.reports.exporting import EXPORTS
 from evaluation.studies.simulation import simulate_ratings
 from tests.evaluation.studies.building import make_study, rate, ready
@@ -83,6 +84,18 @@ def test_jokes_can_be_searched_and_sorted(admin_client, simulated):
     assert setups[3] in [text(setup) for setup in found.select(".setup h3")]
     assert len(found.select(".setup")) < len(setups) == 10
     assert "Try fewer" in text(visit(admin_client, "study-jokes", simulated.pk, search="zebra"))
+
+
+def test_a_criterion_may_be_named_as_a_method_of_a_dict_is(admin_client):
+    names = ("keys", "values", "items")
+    wording = Wording(tuple(Criterion(name, "Well?", tuple("abcde")) for name in names))
+    study = make_study(simulated=True, setups=2, raters=1, wording=wording)
+    simulate_ratings(study)
+    pages = {view: visit(admin_client, view, study.pk) for view in STUDY_PAGES}
+    joke = pages["study-jokes"].select_one(".setup")
+    assert [text(cell).lower() for cell in joke.select("thead th")[2:5]] == list(names)
+    gru = {"item__system": "gru", "item__setup": text(joke.h3)}
+    assert rows(joke.table)[0][2:5] == [f"{scores(study, name, **gru)[0]}.0" for name in names]
 
 
 def test_a_mistyped_address_still_shows_the_jokes(admin_client, simulated):
