@@ -24,10 +24,11 @@ class BlockedError(Exception):
 
 
 def rater_named(study: Study, name: str) -> Rater:
-    """By the name in reports, or by participant id."""
-    for rater in study.raters.all():
-        if name and (name.upper() == rater.name or name == rater.participant):
-            return rater
+    """By the name in reports or else by participant id, for which anyone can type "R3"."""
+    by_name = {rater.name: rater for rater in study.raters.all()}
+    by_id = {rater.participant: rater for rater in by_name.values() if rater.participant}
+    if rater := by_name.get(name.upper()) or by_id.get(name):
+        return rater
     raise UserError(f"{study} has no rater {name!r}. Raters have names such as R1.")
 
 

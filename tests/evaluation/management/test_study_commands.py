@@ -103,3 +103,12 @@ def test_staff_actions_are_reachable_from_the_command_line():
     assert "/r/" in manage("invite")
     with pytest.raises(UserError, match="no rater 'R99'"):
         manage("release", "R99")
+
+
+def test_a_participant_id_that_looks_like_a_name_does_not_stand_in_for_that_rater():
+    study = make_study(setups=1)
+    study.raters.filter(number=1).update(participant="R3")
+    study.raters.filter(number=2).update(participant="5f3a9c")
+    for rater in ("R3", "5f3a9c"):
+        run("manage_study", "pilot", "exclude", rater, "--reason", "Too fast")
+    assert [entry.rater.name for entry in Exclusion.objects.all()] == ["R3", "R2"]
