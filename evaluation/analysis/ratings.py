@@ -8,8 +8,7 @@ import numpy as np
 
 from evaluation.analysis.scores import Scores
 from evaluation.protocol.audit import HUMAN
-
-PAPER_ORDER = ("gru", "copynet", "transformer", "knowledge")
+from modeling.presets import MODELS
 
 
 class Rating(NamedTuple):
@@ -33,7 +32,7 @@ def display_order(systems: Iterable[str]) -> list[str]:
     """The paper's models, then any others by name, then the human jokes."""
 
     def place(name: str) -> tuple[bool, int, str, str]:
-        rank = PAPER_ORDER.index(name) if name in PAPER_ORDER else len(PAPER_ORDER)
+        rank = MODELS.index(name) if name in MODELS else len(MODELS)
         return is_human(name), rank, name.casefold(), name
 
     return sorted(systems, key=place)

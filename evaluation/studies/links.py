@@ -26,10 +26,6 @@ def links_text(links: dict[str, str]) -> str:
     return "\n".join(f"{name:<5} {link}" for name, link in links.items())
 
 
-def study_links(study: Study) -> list[str]:
-    return list(named_links(study).values())
-
-
 def replace_link(rater: Rater) -> str:
     """The old link stops working; the rater keeps their place and their ratings."""
     rater.token = new_token()

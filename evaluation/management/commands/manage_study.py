@@ -54,7 +54,8 @@ class Command(base.Command):
             return
         match options["action"], options.get("format"):
             case "links", "json":
-                self.stdout.write(json.dumps({"links": links.study_links(study)}, indent=2))
+                addresses = list(links.named_links(study).values())
+                self.stdout.write(json.dumps({"links": addresses}, indent=2))
             case "links", _:
                 self.stdout.write(links.links_text(links.named_links(study)))
             case "progress", "json":

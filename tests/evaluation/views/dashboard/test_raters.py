@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from evaluation.models import Rating
 from evaluation.studies.creation import Crowd
-from evaluation.studies.links import rater_link, study_links
+from evaluation.studies.links import named_links, rater_link
 from evaluation.studies.places import join_study
 from tests.evaluation.studies.building import (
     counted_ratings,
@@ -27,7 +27,9 @@ def links_on(page):
 def test_the_page_gives_the_links_and_follows_each_rater(admin_client, study):
     rate(ready(study.raters.first()), [1, 2, 3])
     page = visit(admin_client, "raters", study.pk)
-    assert links_on(page) == page.find(id="all-links").text.split() == study_links(study)
+    assert (
+        links_on(page) == page.find(id="all-links").text.split() == [*named_links(study).values()]
+    )
     assert [(row[0], row[1], row[3]) for row in rows(page.table)] == [
         ("R1", "rating", "3 of 20"),
         ("R2", "not started", "0 of 20"),
