@@ -66,7 +66,8 @@ def _twins(scores: Scores) -> list[tuple[int, int, int]]:
     usual = tabulate(scores.rater, value, ones).argmax(axis=1)
     unusual = tabulate(scores.rater, answer, ones * (value != usual[scores.rater]))
     rated, answered = tabulate(scores.rater, item, ones), tabulate(scores.rater, answer, ones)
-    tables = [dense_if_full(table) for table in (rated, answered, unusual)]
+    # Single precision holds these counts exactly, and halves the time of the products.
+    tables = [dense_if_full(table.astype(np.float32)) for table in (rated, answered, unusual)]
     twins = []
     # A block of raters at a time, so that memory does not grow with the square of a crowd.
     step = max(1, CELLS_AT_ONCE // rated.shape[0])
