@@ -1,15 +1,15 @@
 """The jokes, tokenizer and untrained networks that the paper-size benchmarks share."""
 
-import json
 import random
 import string
 from functools import cache
 
 import torch
 
+from benchmarks.exports import read_export
 from benchmarks.options import Options
 from modeling.batching import Batcher
-from modeling.examples import Example, Triple
+from modeling.examples import Example
 from modeling.networks.base import Network
 from modeling.networks.catalog import NETWORKS
 from modeling.presets import PAPER
@@ -18,13 +18,7 @@ from modeling.tokenizer import Tokenizer
 
 @cache
 def read_jokes(options: Options) -> list[Example]:
-    """All of them, in a fixed random order."""
-    with options.jokes.open(encoding="utf-8") as lines:
-        jokes = [
-            Example(row["setup"], row["punchline"], tuple(Triple(*t) for t in row["triples"]))
-            for row in map(json.loads, lines)
-        ]
-    return random.Random(0).sample(jokes, len(jokes))
+    return read_export(options.jokes)
 
 
 @cache

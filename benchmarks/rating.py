@@ -1,7 +1,5 @@
 """Rating the paper's study, beside Pearmut and Potato."""
 
-import json
-import random
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,6 +10,7 @@ from playwright.sync_api import Browser
 from benchmarks.comparing import Comparison, interleave
 from benchmarks.deployment.sites import new_site
 from benchmarks.environments import programs_of
+from benchmarks.exports import read_export
 from benchmarks.options import Options
 from benchmarks.rating_tools import browsing, pearmut, potato
 from benchmarks.rating_tools.humorlab import HumorLab
@@ -40,9 +39,8 @@ def compare(options: Options) -> Iterator[Comparison]:
 
 
 def _jokes(path: Path) -> list[Pair]:
-    with path.open(encoding="utf-8") as lines:
-        punchlines = {joke["setup"]: joke["punchline"] for joke in map(json.loads, lines)}
-    return random.Random(0).sample([*map(Pair._make, punchlines.items())], JOKES)
+    punchlines = {joke.setup: joke.punchline for joke in read_export(path)}
+    return [*map(Pair._make, punchlines.items())][:JOKES]
 
 
 def _over_http(ours: HumorLab, pearmut: Pearmut, potato: Potato, runs: int) -> Iterator[Comparison]:
