@@ -7,6 +7,7 @@ import resource
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ from modeling.errors import UserError
 
 OPEN_FILES = 10_000  # every rater keeps a connection or two, and the usual limit is 1,024
 MOST_PROCESSES = 4  # each has its threads' connections, and PostgreSQL allows 100 by default
+SECONDS_TO_EXIT = 2
 
 
 @dataclass(frozen=True)
@@ -66,10 +68,24 @@ def serve(listener: Listener) -> None:
         supervised([another] * (cores - 1), pass_fds=[descriptor]),
         supervised_workers(2 if settings.EMBEDDED_BROKER else 0),
     ):
-        answer_requests(listener)
+        _run_uvicorn(listener)
+    _exit_soon()
 
 
 def answer_requests(listener: Listener) -> None:
+    """As one of the processes that `serve` starts."""
+    _run_uvicorn(listener)
+    _exit_soon()
+
+
+def _exit_soon() -> None:
+    """Python would wait for every thread, and a request's may wait on the database for ever."""
+    timer = threading.Timer(SECONDS_TO_EXIT, os._exit, [0])
+    timer.daemon = True
+    timer.start()
+
+
+def _run_uvicorn(listener: Listener) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     settings.ALLOWED_HOSTS.append(f"[{listener.host}]" if ":" in listener.host else listener.host)
     with suppress(KeyboardInterrupt):

@@ -6,7 +6,10 @@ import subprocess
 import httpx
 import psutil
 import pytest
+from django.db import transaction
 
+from evaluation.models import Rater
+from tests.evaluation.studies.building import make_study
 from tests.processes import free_port, wait_until
 from tests.services import is_open
 
@@ -66,6 +69,23 @@ def test_on_postgresql_each_core_serves_and_none_outlives_a_killed_parent(site):
             server.kill()
     assert wait_until(lambda: have_ended(others))
     assert not is_open(port)
+
+
+def test_a_request_that_waits_on_the_database_does_not_keep_serve_from_stopping(site):
+    if "postgres" not in site.environment["DATABASE_URL"]:
+        pytest.skip("Only PostgreSQL waits for ever; .ci/run starts one")
+    rater, port = make_study(setups=1).raters.first(), free_port()
+    with site.serving(port) as server, transaction.atomic():
+        Rater.objects.update(ready_for=1)  # which holds the lock that a rating needs
+        others = psutil.Process(server.pid).children()
+        for _ in range(4):  # so that each process is likely to get one
+            with pytest.raises(httpx.ReadTimeout):
+                httpx.post(
+                    f"http://127.0.0.1:{port}/r/{rater.token}/", data={"item": "x"}, timeout=0.3
+                )
+        server.terminate()
+        assert server.wait(60) == 0
+    assert have_ended(others)
 
 
 def test_a_busy_port_is_explained(humorlab):
