@@ -19,7 +19,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import RequestAborted, RequestDataTooBig
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.core.signals import request_started
-from django.db import close_old_connections
+from django.db import OperationalError, close_old_connections
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from modeling.tables.limits import MAX_BYTES
@@ -29,6 +29,7 @@ SECONDS_OF_SILENCE = 60
 MOST_BYTES = 100_000
 MOST_BYTES_FROM_STAFF = 2 * MAX_BYTES + MOST_BYTES  # triples and entities come together
 TOO_LARGE = f"That is too large. Staff who are logged in can send files of {MAX_BYTES / 1e6:g} MB."
+NO_DATABASE = "The database cannot be reached. Wait a moment, then send the file again."
 
 T = TypeVar("T")
 Scope = dict[str, Any]
@@ -53,6 +54,8 @@ class Handler(ASGIHandler):
             response = HttpResponse(TOO_LARGE, "text/plain", status=413)
         except TimeoutError:
             response = HttpResponse(status=408, headers={"Connection": "close"})
+        except OperationalError:
+            response = HttpResponse(NO_DATABASE, "text/plain", status=503)
         await self.send_response(response, send)
 
     async def _body(self, scope: Scope, receive: Receive) -> IO[bytes]:

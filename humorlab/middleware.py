@@ -42,14 +42,8 @@ def add_content_security_policy(get_response: View) -> View:
 
 
 class DatabaseOutageMiddleware(MiddlewareMixin):
-    """One line for each request that fails so, where a crowd would fill the log with tracebacks."""
-
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError):
-            return None
-        response = HttpResponse(render_to_string("500.html"), status=503)
-        log_response("The database failed: %s", str(error), response=response, request=request)
-        return response
+        return _outage(request, error) if isinstance(error, OperationalError) else None
 
 
 class StaffRequiredMiddleware(LoginRequiredMiddleware):
@@ -58,6 +52,16 @@ class StaffRequiredMiddleware(LoginRequiredMiddleware):
     def process_view(
         self, request: HttpRequest, view_func: Any, view_args: Any, view_kwargs: Any
     ) -> HttpResponseBase | None:
-        if not getattr(view_func, "login_required", True) or request.user.is_staff:
-            return None
+        try:
+            if not getattr(view_func, "login_required", True) or request.user.is_staff:
+                return None
+        except OperationalError as error:  # `process_exception` sees only a view's own errors
+            return _outage(request, error)
         return self.handle_no_permission(request, view_func)
+
+
+def _outage(request: HttpRequest, error: OperationalError) -> HttpResponse:
+    """One line for each request that fails so, where a crowd would fill the log with tracebacks."""
+    response = HttpResponse(render_to_string("500.html"), status=503)
+    log_response("The database failed: %s", str(error), response=response, request=request)
+    return response

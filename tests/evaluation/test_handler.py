@@ -8,7 +8,8 @@ import httpx
 import pytest
 import uvicorn
 from django.conf import settings
-from django.db import connections
+from django.db import OperationalError, connections
+from django.db.backends.utils import CursorWrapper
 
 from evaluation import handler
 from evaluation.corpora.exporting import corpus_content
@@ -90,6 +91,19 @@ def test_staff_can_upload_a_large_file_but_not_one_past_the_limit(staff, monkeyp
 
     monkeypatch.setattr(handler, "MOST_BYTES_FROM_STAFF", len(content))
     assert staff.post(address, data=fields, files={"file": ("a.txt", content)}).status_code == 413
+
+
+def test_staff_are_asked_to_wait_while_the_database_is_away(staff, monkeypatch, caplog):
+    def refuse(*_):
+        raise OperationalError("connection refused")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(CursorWrapper, "execute", refuse)
+        assert staff.get("/dashboard/").status_code == 503
+        assert staff.get("/admin/").status_code == 503
+        assert staff.post("/dashboard/", content=bytes(handler.MOST_BYTES + 1)).status_code == 503
+    assert not any(record.exc_info for record in caplog.records)
+    assert staff.get("/dashboard/").status_code == 200
 
 
 def test_a_download_arrives_whole(staff, monkeypatch, settings):
