@@ -1,14 +1,18 @@
 """Reading the settings that users give, with a clear message for a wrong one."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import environ
 from platformdirs import user_data_path
 
 from modeling.errors import UserError
+
+SECONDS_TO_CONNECT = 10  # psycopg would hold a request's thread for 130
 
 
 def folder(name: str, default: Path) -> Path:
@@ -21,7 +25,7 @@ def home() -> Path:
 
 def public_url() -> str:
     url = os.environ.get("HUMORLAB_URL", "").rstrip("/")
-    parts = urlsplit(url)
+    parts = _split("HUMORLAB_URL", url)
     if url and not (
         parts.scheme in ("http", "https") and url == f"{parts.scheme}://{parts.netloc}"
     ):
@@ -33,7 +37,8 @@ def public_url() -> str:
 
 def broker_url() -> str:
     url = os.environ.get("CELERY_BROKER_URL", "")
-    if url and urlsplit(url).scheme not in ("redis", "rediss", "redis+socket", "amqp", "amqps"):
+    scheme = _split("CELERY_BROKER_URL", url).scheme
+    if url and scheme not in ("redis", "rediss", "redis+socket", "amqp", "amqps"):
         raise UserError("CELERY_BROKER_URL must start with redis:// or amqp://, or be unset.")
     return url
 
@@ -47,10 +52,9 @@ def log_level() -> str:
 
 def database(default_file: Path) -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL", "")
-    scheme = urlsplit(url).scheme
-    if scheme in ("postgres", "postgresql"):
-        return environ.Env.db_url_config(url) | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
-    if url and scheme != "sqlite":
+    if url.startswith(("postgres://", "postgresql://")):
+        return _postgresql(url)
+    if url and not url.startswith("sqlite://"):
         raise UserError("DATABASE_URL must start with postgresql:// or sqlite://, or be unset.")
     return {
         "ENGINE": "django.db.backends.sqlite3",
@@ -64,3 +68,31 @@ def database(default_file: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         },
     }
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    with _parsing("DATABASE_URL"):
+        given = environ.Env.db_url_config(url)
+    options = {"connect_timeout": SECONDS_TO_CONNECT} | given.get("OPTIONS", {})
+    if not given["NAME"] and "service" not in options:
+        raise UserError("DATABASE_URL must end with the database's name, such as /humorlab.")
+    return given | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+
+
+def _split(name: str, url: str) -> SplitResult:
+    with _parsing(name):
+        parts = urlsplit(url)
+        _ = parts.port  # which is checked only when it is read
+    return parts
+
+
+@contextmanager
+def _parsing(name: str) -> Iterator[None]:
+    """The parser's own message would quote a part of the password."""
+    try:
+        yield
+    except ValueError:
+        raise UserError(
+            f"{name} is not a URL. Check its host and port, and percent-encode any punctuation "
+            "in a password: / as %2F, for example."
+        ) from None

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+
+from modeling.errors import UserError
 
 MIGRATION_LOCK = 0x48756D6F72  # any number that no other user of the database locks
 
@@ -22,10 +24,16 @@ def prepare_home() -> None:
             database = Path(connection.settings_dict["NAME"])
             if not database.exists():
                 database.touch(mode=0o600)
-        with _database_locked():
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, skip_checks=True)
+        try:
+            with _database_locked():
+                executor = MigrationExecutor(connection)
+                if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                    call_command("migrate", verbosity=0, skip_checks=True)
+        except DatabaseError as error:
+            reason = str(error).partition("\n")[0]
+            denied = "permission denied" in reason
+            advice = ". The user in DATABASE_URL must own the database." if denied else ""
+            raise UserError(f"The database failed: {reason}{advice}") from error
 
 
 def read_secret_key(home: Path) -> str:

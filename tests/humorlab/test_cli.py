@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from django.core.management import get_commands
 
+from humorlab import environment
 from humorlab.cli import HELP
 from tests.processes import Installation
 
@@ -56,13 +57,40 @@ def test_commands_that_race_to_a_new_home_all_find_it_ready(humorlab):
     [
         ("HUMORLAB_URL", "jokes.example.org"),
         ("HUMORLAB_URL", "https://example.org/jokes"),
+        ("HUMORLAB_URL", "https://example.org:port"),
         ("DATABASE_URL", "mysql://127.0.0.1/jokes"),
+        ("DATABASE_URL", "postgresql://me:secret/x@127.0.0.1/jokes"),
+        ("DATABASE_URL", "postgresql://me:secret@127.0.0.1/"),
+        ("CELERY_BROKER_URL", "redis://:secret/x@127.0.0.1/0"),
         ("CELERY_BROKER_URL", "127.0.0.1:6379"),
         ("HUMORLAB_LOG_LEVEL", "loud"),
     ],
 )
 def test_a_wrong_setting_is_named(tmp_path, name, value):
-    assert name in Installation(tmp_path, **{name: value})("check", fails=True).stderr
+    message = Installation(tmp_path, **{name: value})("check", fails=True).stderr
+    assert name in message
+    assert "secret" not in message
+
+
+@pytest.mark.parametrize(("query", "seconds"), [("", 10), ("?connect_timeout=60", 60)])
+def test_a_silent_database_is_given_up_soon_unless_its_url_says_otherwise(
+    monkeypatch, tmp_path, query, seconds
+):
+    monkeypatch.setenv("DATABASE_URL", f"postgresql://127.0.0.1/jokes{query}")
+    assert environment.database(tmp_path)["OPTIONS"] == {"connect_timeout": seconds}
+
+
+def test_a_file_that_is_no_database_is_explained(humorlab):
+    humorlab.home.mkdir()
+    (humorlab.home / "humorlab.sqlite3").write_text("Why? Because.\n" * 100)
+    assert "not a database" in humorlab("rouge", "jokes", fails=True).stderr
+
+
+def test_a_database_of_another_owner_is_explained(tmp_path, empty_postgresql):
+    # Any role but the owner, and one that PostgreSQL has already.
+    url = f"{empty_postgresql}?assume_role=pg_monitor"
+    result = Installation(tmp_path, DATABASE_URL=url)("rouge", "jokes", fails=True)
+    assert "must own the database" in result.stderr
 
 
 def test_the_deployment_check_is_clean_with_a_public_https_address(tmp_path):
