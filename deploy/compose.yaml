@@ -16,6 +16,7 @@ x-humorlab: &humorlab
     broker:
       condition: service_started
   init: true
+  stop_grace_period: 30s  # for the requests and the chunk in hand
   restart: unless-stopped
 
 services:
@@ -47,6 +48,8 @@ services:
 
   database:
     image: postgres:15
+    # Or its log would quote failed statements and rows, with raters' links and participant ids.
+    command: postgres -c log_min_error_statement=panic -c log_error_verbosity=terse
     environment:
       POSTGRES_USER: humorlab
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it to a new one, from `openssl rand -hex 16`}
