@@ -22,8 +22,7 @@ WRITERS = {"text": as_text, "markdown": as_markdown, "latex": as_latex}
 
 def render_report(report: Report, form: str, tables: Sequence[str] = ()) -> str:
     """`tables` chooses by key; without it, details are left to JSON and HTML."""
-    if tables and form in ("json", "html", "heds"):
-        raise UserError(f"--format {form} always has every table: leave out --table.")
+    _refuse_choice(form, tables)
     if form == "json":
         return _json(report)
     if form == "heds":
@@ -39,7 +38,13 @@ def render_report(report: Report, form: str, tables: Sequence[str] = ()) -> str:
 
 
 def render_rouge(rouge: RougeTable, form: str, tables: Sequence[str] = ()) -> str:
+    _refuse_choice(form, tables)
     return _json(rouge) if form == "json" else _render(rouge_document(rouge), form, tables)
+
+
+def _refuse_choice(form: str, tables: Sequence[str]) -> None:
+    if tables and form in ("json", "html", "heds"):
+        raise UserError(f"--format {form} always has every table: leave out --table.")
 
 
 def _render(document: Document, form: str, keys: Sequence[str]) -> str:

@@ -37,6 +37,11 @@ def test_the_reference_scores_100_and_an_empty_output_0(corpus):
     assert scores == {"parrot": [10, 100, 100, 100, 0, 1], "mute": [10, 0, 0, 0, 10, 0]}
 
 
+def test_json_has_every_table_so_choosing_one_is_refused(corpus):
+    with pytest.raises(UserError, match="leave out --table"):
+        rouge("--format", "json", "--table", "rouge")
+
+
 def test_setups_that_a_system_lacks_are_left_out_for_all_and_counted(corpus):
     Output.objects.filter(system__name="mute").first().delete()
     System.objects.create(corpus=corpus, name="idle", kind="imported")
