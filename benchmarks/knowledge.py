@@ -1,6 +1,6 @@
 """Repeat the second step with one thing changed, to see what would make knowledge help.
 
-python -m benchmarks.knowledge JOKES.jsonl --relinked OTHER.jsonl --first-step FOLDER
+python -m benchmarks.knowledge JOKES.jsonl --relinked OTHER.jsonl --workspace HOME/training
 """
 
 import argparse
@@ -17,16 +17,17 @@ from scipy.stats import sem
 from benchmarks.exports import read_export
 from modeling.allocator import keep_freed_memory
 from modeling.batching import Batcher, Encoded, by_length
-from modeling.checkpoint import TOKENIZER, WEIGHTS, read_record
+from modeling.checkpoint import WEIGHTS
 from modeling.corpus.wording import wording
 from modeling.examples import Example, Triple
 from modeling.knowledge.graph import build_graph
 from modeling.networks.fusion import FIRST_GATE_BIAS
 from modeling.networks.knowledge import KnowledgeTransformer
 from modeling.presets import LAPTOP
-from modeling.tokenizer import Tokenizer
 from modeling.training.loop import Loop, seed_torch
 from modeling.training.progress import Progress
+from modeling.training.run import Run
+from modeling.training.vocabulary import tokenizer_for
 
 STEP = replace(LAPTOP.second_step, updates=800, checks=1)
 HEADING = """\
@@ -41,7 +42,7 @@ class Variant:
     gate_bias: float = FIRST_GATE_BIAS
     learning_rate: float = STEP.learning_rate
 
-    def linked(self, jokes: Sequence[Example]) -> list[Example]:
+    def apply(self, jokes: Sequence[Example]) -> list[Example]:
         return [joke._replace(triples=tuple(self.relink(joke))) for joke in jokes]
 
 
@@ -59,11 +60,11 @@ def second_step(
     variant: Variant, first_step: Path, batcher: Batcher, jokes: list[Example]
 ) -> KnowledgeTransformer:
     seed_torch("")
-    network = KnowledgeTransformer(len(batcher.tokenizer), read_record(first_step).sizes)
+    network = KnowledgeTransformer(len(batcher.tokenizer), LAPTOP.sizes)
     network.load_state_dict(load_file(first_step / WEIGHTS), strict=False)
     for block in network.decoder_blocks:
         torch.nn.init.constant_(block.fusion.gate.bias, variant.gate_bias)
-    train = [batcher.encode(joke) for joke in variant.linked(jokes)]
+    train = [batcher.encode(joke) for joke in variant.apply(jokes)]
     schedule = replace(STEP, learning_rate=variant.learning_rate)
     with TemporaryDirectory() as folder:
         loop = Loop(network, batcher, train, [], schedule, "", Path(folder))
@@ -100,14 +101,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jokes", type=Path, help="a .jsonl file from `humorlab export_corpus`")
     parser.add_argument("--relinked", type=Path, required=True, help="the same, with other triples")
-    parser.add_argument("--first-step", type=Path, required=True, help="in the home's training/")
+    parser.add_argument("--workspace", type=Path, required=True, help="to reuse a first step")
     given = parser.parse_args()
     other = {joke.setup: joke.triples for joke in read_export(given.relinked)}
-    train = read_export(given.jokes, "train")
-    linked = [joke for joke in read_export(given.jokes, "dev") if joke.triples]
-    dev = linked[: STEP.dev_jokes]
-    tokenizer = Tokenizer.load(given.first_step / TOKENIZER)
-    batcher = Batcher(tokenizer, read_record(given.first_step).limits, torch.device("cpu"))
+    train, dev = (read_export(given.jokes, split) for split in ("train", "dev"))
+    tokenizer = tokenizer_for(
+        LAPTOP.vocabulary, sorted(train), workspace=given.workspace, while_waiting=lambda: None
+    )
+    run = Run(train, dev, LAPTOP, 1, given.workspace, tokenizer, on_progress=lambda _: None)
+    first_step = run.stage("transformer, step 1", "transformer", LAPTOP.first_step)
+    linked = [joke for joke in dev if joke.triples][: STEP.dev_jokes]
+    batcher = Batcher(tokenizer, LAPTOP.limits, torch.device("cpu"))
     keep_freed_memory()
     print(HEADING)
     for variant in [
@@ -119,8 +123,8 @@ def main() -> None:
         Variant("a third of the learning rate", learning_rate=STEP.learning_rate / 3),
         Variant("twice the learning rate", learning_rate=STEP.learning_rate * 2),
     ]:
-        network = second_step(variant, given.first_step, batcher, train)
-        measured = cells(network, batcher, [batcher.encode(joke) for joke in variant.linked(dev)])
+        network = second_step(variant, first_step, batcher, train)
+        measured = cells(network, batcher, [batcher.encode(joke) for joke in variant.apply(linked)])
         print(f"| {' | '.join([variant.name, *measured])} |", flush=True)
 
 
