@@ -76,13 +76,14 @@ DEMO = Preset(
     recurrent=Schedule(400, 16, learning_rate=1e-2, warm_up=10, checks=1, dev_jokes=100),
 )
 
+# On 75,000 jokes, a first step of 6,000 updates leaves the second nothing to do but overfit.
 LAPTOP = Preset(
     name="laptop",
     vocabulary=Vocabulary(4000),
     limits=Limits(),
     sizes=Sizes(width=256, blocks=3, heads=4, feed_forward=768, recurrent_width=256, dropout=0.15),
-    first_step=Schedule(6000, 64, 2e-3, warm_up=300, checks=6, dev_jokes=2000, weight_decay=0.1),
-    second_step=Schedule(2500, 64, 1e-3, warm_up=100, checks=5, dev_jokes=2000, weight_decay=0.1),
+    first_step=Schedule(4000, 64, 2e-3, warm_up=300, checks=4, dev_jokes=2000, weight_decay=0.1),
+    second_step=Schedule(4500, 64, 1e-3, warm_up=100, checks=9, dev_jokes=2000, weight_decay=0.1),
     recurrent=Schedule(8500, 64, 3e-3, warm_up=100, checks=8, dev_jokes=2000, weight_decay=0.1),
 )
 

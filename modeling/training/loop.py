@@ -71,9 +71,10 @@ class Loop:
         first_pieces, first_cpu = tally.pieces, time.process_time() - tally.cpu_seconds
         started = saved = time.perf_counter()
 
-        # The start competes too, since a second step may only make the first one's weights worse.
+        # The start is on the curve but is never kept: its knowledge layers have learned nothing.
         if tally.update == 0 and schedule.checks > 1 and self.dev:
-            self._check(self._measure(self.train[: schedule.batch_size]))
+            loss = self._measure(self.train[: schedule.batch_size])
+            tally.history.append(Check(0, loss, self._measure(self.dev)))
         for examples in itertools.islice(batches, tally.update, schedule.updates):
             self.update(examples)
             if tally.update in checks:

@@ -32,7 +32,8 @@ class Tally:
 
     @property
     def dev_losses(self) -> list[float]:
-        return [check.dev_loss for check in self.history if check.dev_loss is not None]
+        """Those measured after some training."""
+        return [c.dev_loss for c in self.history if c.update and c.dev_loss is not None]
 
 
 def save_unfinished(folder: Path, network: nn.Module, optimizer: Optimizer, tally: Tally) -> None:

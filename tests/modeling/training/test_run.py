@@ -102,12 +102,14 @@ def test_the_weights_kept_are_those_with_the_best_dev_loss(tmp_path):
     assert measured == pytest.approx(best.dev_loss)
 
 
-def test_a_second_step_that_only_does_harm_is_not_kept(tmp_path):
+def test_a_knowledge_model_that_has_seen_no_triple_is_never_kept(tmp_path):
     toy = preset()
-    toy = replace(toy, second_step=replace(toy.second_step, learning_rate=10))
-    folder = train("transformer", tmp_path, preset=toy)
-    [first] = {file.parent for file in tmp_path.glob(f"*/{WEIGHTS}")} - {folder}
-    assert weights(folder) == weights(first)
+    toy = replace(toy, second_step=replace(toy.second_step, learning_rate=1))
+    second = read_record(train("knowledge", tmp_path, preset=toy)).stages[-1]
+    start, *later = (check for check in second.history if check.dev_loss)
+    best = min(later, key=lambda check: check.dev_loss)
+    assert start.dev_loss < best.dev_loss
+    assert second.kept == best.update
 
 
 def test_the_vocabulary_is_learned_from_train_alone(tmp_path):
