@@ -4,6 +4,7 @@ python -m benchmarks.knowledge JOKES.jsonl --relinked OTHER.jsonl --workspace HO
 """
 
 import argparse
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -102,6 +103,7 @@ def main() -> None:
     parser.add_argument("jokes", type=Path, help="a .jsonl file from `humorlab export_corpus`")
     parser.add_argument("--relinked", type=Path, required=True, help="the same, with other triples")
     parser.add_argument("--workspace", type=Path, required=True, help="to reuse a first step")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="rows whose names match")
     given = parser.parse_args()
     other = {joke.setup: joke.triples for joke in read_export(given.relinked)}
     train, dev = (read_export(given.jokes, split) for split in ("train", "dev"))
@@ -123,6 +125,8 @@ def main() -> None:
         Variant("a third of the learning rate", learning_rate=STEP.learning_rate / 3),
         Variant("twice the learning rate", learning_rate=STEP.learning_rate * 2),
     ]:
+        if not re.search(given.only, variant.name):
+            continue
         network = second_step(variant, first_step, batcher, train)
         measured = cells(network, batcher, [batcher.encode(joke) for joke in variant.apply(linked)])
         print(f"| {' | '.join([variant.name, *measured])} |", flush=True)
