@@ -7,6 +7,7 @@ cost more than the rest of the request together, all of it while holding SQLite'
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.db import connection, transaction
 from django.utils import timezone
@@ -53,7 +54,7 @@ def save_rating(token: str, fields: Mapping[str, str], *, wins_ties: bool = Fals
         require_no_obstacle(status, state, consented=consented)
         itinerary = Itinerary(json.loads(practice), json.loads(batches))
         position = itinerary.position_of(fields.get("item", ""))
-        sent = Submission.from_fields(fields, [*map(Criterion.from_record, json.loads(criteria))])
+        sent = Submission.from_fields(fields, _criteria(criteria))
 
         answer, now = sent.answer, connection.ops.adapt_datetimefield_value(timezone.now())
         where = (rater, sent.item, position, itinerary.batch_at(position))
@@ -61,6 +62,11 @@ def save_rating(token: str, fields: Mapping[str, str], *, wins_ties: bool = Fals
         cursor.execute(ADD_RATING, [*where, sent.revision, sent.seconds, *what, now, now])
         stands = (sent.revision, False) if cursor.rowcount else _correct(rater, sent, wins_ties)
     return Receipt(position, len(itinerary), *stands)
+
+
+@lru_cache
+def _criteria(records: str) -> tuple[Criterion, ...]:
+    return tuple(map(Criterion.from_record, json.loads(records)))
 
 
 def _correct(rater: int, sent: Submission, wins_ties: bool) -> tuple[int, bool]:

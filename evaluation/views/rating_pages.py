@@ -12,7 +12,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
@@ -66,14 +65,15 @@ def rater_view(view: View) -> View:
     """No CSRF token is needed where no cookie authorises: a forger would need the link itself."""
 
     @csrf_exempt
-    @never_cache
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
     def explaining_obstacles(request: HttpRequest, **arguments: Any) -> HttpResponse:
         try:
-            return view(request, **arguments)
+            response = view(request, **arguments)
         except BlockedError as error:
-            return refusal(request, error.obstacle)
+            response = refusal(request, error.obstacle)
+        response["Cache-Control"] = "no-store"
+        return response
 
     return explaining_obstacles
 

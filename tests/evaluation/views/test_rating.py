@@ -52,6 +52,12 @@ def test_opening_a_link_stores_nothing_and_consent_is_recorded_with_its_version(
     assert rater.consent_version == rater.study.consent_version
 
 
+def test_no_page_or_refusal_may_be_cached(rater, visit):
+    deck, unknown = Client().get(path(rater), headers=JSON), Client().get("/r/unknown/")
+    for response in visit.response, deck, unknown:
+        assert response["Cache-Control"] == "no-store"
+
+
 def test_an_item_has_an_anchor_for_every_point_and_nothing_chosen(visit):
     radios = visit.form.select("input[type=radio]")
     assert [(radio["name"], radio["value"]) for radio in radios] == [
