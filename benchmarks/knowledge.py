@@ -111,7 +111,7 @@ def main() -> None:
         LAPTOP.vocabulary, sorted(train), workspace=given.workspace, while_waiting=lambda: None
     )
     run = Run(train, dev, LAPTOP, 1, given.workspace, tokenizer, on_progress=lambda _: None)
-    first_step = run.stage("transformer, step 1", "transformer", LAPTOP.first_step)
+    first_step = run.first_step()
     linked = [joke for joke in dev if joke.triples][: STEP.dev_jokes]
     batcher = Batcher(tokenizer, LAPTOP.limits, torch.device("cpu"))
     keep_freed_memory()

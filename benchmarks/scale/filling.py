@@ -1,11 +1,11 @@
 """Filling an empty home with a corpus and a study, both named "timed"."""
 
-import json
 from pathlib import Path
 from random import Random
 
 from django.db import connection, transaction
 
+from benchmarks.exports import read_export
 from benchmarks.scale.sizes import NAME, Size
 from evaluation.bulk import insert_values
 from evaluation.corpora.fingerprints import record_split, record_triples
@@ -76,9 +76,7 @@ def fill_corpus(size: Size, source: str) -> Corpus:
 
 def _jokes(source: str, least: int, random: Random) -> list[Pair]:
     """The file's jokes, shuffled. If they are too few, more are spliced from their halves."""
-    with Path(source).open(encoding="utf-8") as lines:
-        jokes = [Pair(joke["setup"], joke["punchline"]) for joke in map(json.loads, lines)]
-    random.shuffle(jokes)
+    jokes = [Pair(joke.setup, joke.punchline) for joke in read_export(Path(source))]
     pairs = (random.sample(jokes, 2) for _ in range(least - len(jokes)))
     return jokes + [Pair(*map(_spliced, first, second)) for first, second in pairs]
 

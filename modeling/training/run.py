@@ -59,8 +59,7 @@ def train_model(
     if model in ("gru", "copynet"):
         return run.stage(model, model, preset.recurrent)
     # The baseline takes the same second step on the same batches, so only knowledge differs.
-    first = run.stage("transformer, step 1", "transformer", preset.first_step)
-    return run.stage(f"{model}, step 2", model, preset.second_step, after=first)
+    return run.stage(f"{model}, step 2", model, preset.second_step, after=run.first_step())
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,9 @@ class Run:
     workspace: Path
     tokenizer: Tokenizer
     on_progress: Callable[[Progress], None]
+
+    def first_step(self) -> Path:
+        return self.stage("transformer, step 1", "transformer", self.preset.first_step)
 
     def stage(self, name: str, model: str, schedule: Schedule, after: Path | None = None) -> Path:
         """Finish one stage, unless that has been done. Its record, written last, says so."""
