@@ -14,6 +14,7 @@ from evaluation.protocol.wording import SCALE
 from modeling.errors import UserError
 
 LIMITS = {"raters": (1, 10_000), "setups": (1, 5_000), "practice": (0, 100), "checks": (0, 100)}
+MOST_SYSTEMS = 100  # results test every pair
 MOST_RATINGS = 2_000_000
 CHECK = "This is an attention check. Please choose {score} for every question."
 REMEDIES = {
@@ -40,6 +41,10 @@ class DrawOptions:
         for name, (least, most) in LIMITS.items():
             if not least <= (value := getattr(self, name)) <= most:
                 raise UserError(f"--{name} must be from {least} to {most:,}, not {value}.")
+        if systems > MOST_SYSTEMS:
+            raise UserError(
+                f"That is {systems:,} systems; the limit is {MOST_SYSTEMS}. Choose with --system."
+            )
         if (ratings := self.ratings(systems)) > MOST_RATINGS:
             raise UserError(f"That makes {ratings:,} ratings; the limit is {MOST_RATINGS:,}.")
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from evaluation.analysis.scores import Scale
+from evaluation.protocol.drawing import MOST_SYSTEMS
 from evaluation.protocol.wording import SCALE
-from evaluation.reports.ratings_file import MOST_SYSTEMS
 from evaluation.reports.record import Record
 from modeling.errors import UserError
 from modeling.tables.sources import Source, load

@@ -11,13 +11,13 @@ from pathlib import PurePath
 from evaluation.analysis.ratings import Rating
 from evaluation.analysis.scores import Scale
 from evaluation.names import name_key
+from evaluation.protocol.drawing import MOST_SYSTEMS
 from evaluation.reports.record import Record
 from modeling.errors import UserError
 from modeling.tables.reading import read_table
 from modeling.tables.sources import Source
 from modeling.tables.table import Column, Row, Table, quote
 
-MOST_SYSTEMS = 100
 MOST_CRITERIA = 30
 NUMBER = re.compile(r"[-+]?(\d{1,20}([.,]\d*)?|[.,]\d+)(e[-+]?\d\d?)?", re.ASCII | re.IGNORECASE)
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")

@@ -128,6 +128,11 @@ def test_a_study_past_the_limits_is_refused(options):
         drawn([joke("a")], **options)
 
 
+def test_a_study_has_no_more_systems_than_analyze_reads():
+    with pytest.raises(UserError, match="101 systems; the limit is 100"):
+        drawn([joke("a")], systems=[f"model {number}" for number in range(101)])
+
+
 def test_practice_and_checks_use_spare_set_ups():
     result = drawn([joke(str(number)) for number in range(9)], setups=4, practice=2, checks=3)
     by_role = [{item.joke.key for item in result.items if item.role is role} for role in Role]
