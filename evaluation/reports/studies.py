@@ -138,15 +138,25 @@ def _raters(study: models.Study) -> list[RaterFacts]:
 def _exclusions(study: models.Study) -> dict[int, list[ExclusionFacts]]:
     """Without staff names, and without the participant ids that a reason may quote."""
     ids = study.raters.exclude(participant="").values_list("participant", "number")
-    # The longest first, so that "ann-2" does not lose its "ann" to another rater.
-    names = {p.lower(): rater_name(n) for p, n in sorted(ids, key=lambda row: -len(row[0]))}
+    names = {participant: rater_name(number) for participant, number in ids}
     exclusions = defaultdict(list)
     for entry in models.Exclusion.objects.filter(rater__study=study).select_related("rater"):
-        reason = entry.reason
-        for participant, name in names.items():
-            if participant in reason.lower():
-                reason = re.sub(rf"(?i)(?<!\w){re.escape(participant)}(?!\w)", name, reason)
         undone_on = entry.undone_at.date() if entry.undone_at else None
-        facts = ExclusionFacts(reason, entry.excluded_at.date(), undone_on)
+        facts = ExclusionFacts(_renamed(entry.reason, names), entry.excluded_at.date(), undone_on)
         exclusions[entry.rater.number].append(facts)
     return exclusions
+
+
+def _renamed(reason: str, names: dict[str, str]) -> str:
+    """Each participant id, in any case, as its rater's name. In one pass, as an id can be "R3"."""
+    lowered = reason.lower()
+    # The longest first, so that "ann-2" does not lose its "ann" to another rater.
+    quoted = sorted((given for given in names if given.lower() in lowered), key=len, reverse=True)
+    if not quoted:
+        return reason
+
+    def name(found: re.Match[str]) -> str:
+        return names.get(found[0]) or names[quoted[found.groups().index(found[0])]]
+
+    choices = "|".join(f"({re.escape(given)})" for given in quoted)
+    return re.sub(rf"(?i)(?<!\w)(?:{choices})(?!\w)", name, reason)

@@ -13,7 +13,7 @@ from evaluation.reports.jokes import find_jokes, rated_jokes
 from evaluation.reports.methods import methods_paragraph
 from evaluation.reports.rater_tables import quality_table
 from evaluation.reports.studies import study_record, study_report
-from evaluation.studies.exclusions import undo_exclusion
+from evaluation.studies.exclusions import exclude_rater, undo_exclusion
 from tests.evaluation.studies.building import (
     counted_ratings,
     make_study,
@@ -157,3 +157,13 @@ def test_triples_are_stored_once_for_a_setup_and_shown_searched_and_exported(stu
     with zipfile.ZipFile(io.BytesIO(EXPORTS["study.zip"].write(linked))) as archive:
         rows = archive.read("triples.csv").decode().splitlines()[1:]
     assert rows == sorted(f"{joke.key},Éclair,is a,cake" for joke in jokes)
+
+
+def test_each_participant_id_in_a_reason_becomes_its_own_raters_name(db):
+    study = make_study(setups=1, raters=4)
+    for number, participant in enumerate(["Ann", "ann", "ann-2", "R3"], start=1):
+        study.raters.filter(number=number).update(participant=participant)
+    reason = "ann copied Ann, ANN-2 and R3, as planned"
+    exclude_rater(study.raters.get(number=2), reason=reason, by="alice")
+    [exclusion] = study_record(study).study.raters[1].exclusions
+    assert exclusion.reason == "R2 copied R1, R3 and R4, as planned"
