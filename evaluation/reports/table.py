@@ -88,7 +88,7 @@ class Table:
             [part for value in row for part in (value if isinstance(value, Interval) else [value])]
             for row in self.rows
         ]
-        return [*header, *self.marks], [row + ["true"] * len(self.marks) for row in rows]
+        return _distinct([*header, *self.marks]), [row + ["true"] * len(self.marks) for row in rows]
 
     def without_empty(self, *keys: str) -> "Table":
         """Drops each of these columns in which no row has a value."""
@@ -139,6 +139,16 @@ def one_line(text: str) -> str:
     if not text.isprintable():
         text = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
     return text
+
+
+def _distinct(headings: Sequence[str]) -> list[str]:
+    """A criterion can be named "n", and readers of CSV keep one of two equal headings."""
+    distinct: list[str] = []
+    for heading in headings:
+        while heading in distinct:
+            heading += "_"
+        distinct.append(heading)
+    return distinct
 
 
 def _cell(column: Column, value: Value) -> Cell:

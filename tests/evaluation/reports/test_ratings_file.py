@@ -36,6 +36,13 @@ def test_a_blank_score_is_missing_and_never_zero(analyzed):
     assert [(row["funny_n"], row["fluent_n"]) for row in rows] == [("2", "2"), ("2", "1")]
 
 
+@pytest.mark.parametrize("name", ["system", "funny_low", "funny_n"])
+def test_a_criterion_named_as_another_column_keeps_its_own(analyzed, name):
+    report = analyzed(LONG.replace("fluent", name))
+    gru, _ = csv.DictReader(render_report(report, "csv").splitlines())
+    assert (gru["system"], gru["funny_n"], gru[f"{name}_"]) == ("gru", "2", "3.5")
+
+
 @pytest.mark.parametrize(
     "text",
     [
