@@ -16,7 +16,7 @@ from typing import IO, Any, TypeVar
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
-from django.core.exceptions import RequestAborted, RequestDataTooBig
+from django.core.exceptions import BadRequest, RequestAborted, RequestDataTooBig
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.core.signals import request_started
 from django.db import OperationalError, close_old_connections
@@ -50,6 +50,8 @@ class Handler(ASGIHandler):
                 response = await self._in_thread(self._respond, scope, body)
         except RequestAborted:
             return
+        except BadRequest:
+            response = HttpResponse(status=400)
         except RequestDataTooBig:
             response = HttpResponse(TOO_LARGE, "text/plain", status=413)
         except TimeoutError:
@@ -83,7 +85,7 @@ class Handler(ASGIHandler):
 
     def _respond(self, scope: Scope, body: IO[bytes]) -> HttpResponseBase:
         request_started.send(sender=type(self), scope=scope)
-        response = self.get_response(ASGIRequest(scope, body))
+        response = self.get_response(_request(scope, body))
         try:
             if isinstance(response, StreamingHttpResponse):
                 # Django's gzip middleware gives "not modified" a body, which HTTP forbids.
@@ -97,9 +99,16 @@ class Handler(ASGIHandler):
         return asyncio.get_running_loop().run_in_executor(self.threads, function, *arguments)
 
 
+def _request(scope: Scope, body: IO[bytes]) -> ASGIRequest:
+    try:
+        return ASGIRequest(scope, body)
+    except ValueError as error:  # from a Content-Type that Django cannot parse
+        raise BadRequest from error
+
+
 def _is_staff(scope: Scope) -> bool:
     close_old_connections()
-    request = ASGIRequest(scope, BytesIO())
+    request = _request(scope, BytesIO())
     request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
     return get_user(request).is_staff
 

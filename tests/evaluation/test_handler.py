@@ -81,6 +81,13 @@ def test_a_stranger_cannot_send_a_large_body_however_it_is_framed(visitor):
     assert visitor.post("/dashboard/", content=iter([bytes(60_000)] * 2)).status_code == 413
 
 
+@pytest.mark.parametrize("size", [1, handler.MOST_BYTES + 1])
+def test_a_malformed_content_type_is_a_bad_request(visitor, caplog, size):
+    headers = {"Content-Type": "text/plain; charset*=nonsense''utf-8"}
+    assert visitor.post("/login/", content=bytes(size), headers=headers).status_code == 400
+    assert not any(record.exc_info for record in caplog.records)
+
+
 def test_staff_can_upload_a_large_file_but_not_one_past_the_limit(staff, monkeypatch):
     address, content = "/dashboard/upload/jokes/", b"Why? Because.\n" * 300_000
     staff.get(address)
