@@ -15,7 +15,8 @@ from django.db import connection
 from django.test import Client
 
 from benchmarks.scale.sizes import NAME, Cost, Size
-from benchmarks.scale.steps import Step, steps
+from benchmarks.scale.step import Step
+from benchmarks.scale.steps import steps
 
 # A quick page is asked for again, so that compiling its templates does not count.
 REPEATED_UNDER_SECONDS = 0.5
@@ -24,13 +25,13 @@ REPEATED_UNDER_SECONDS = 0.5
 def measure(size: Size, only: str) -> None:
     """Prints a line of JSON for each step whose name matches."""
     client = Client(HTTP_HOST="localhost")
-    client.force_login(
-        User.objects.get_or_create(username=NAME, is_superuser=True, is_staff=True)[0]
-    )
+    staff, _ = User.objects.get_or_create(username=NAME, is_superuser=True, is_staff=True)
+    client.force_login(staff)
     client.get("/dashboard/")
     chosen = [step for step in steps(size, client) if re.search(only, step.name)]
-    connection.close()
     for step in chosen:
+        client.force_login(staff)  # A restored backup has no sessions.
+        connection.close()
         process = multiprocessing.get_context("fork").Process(target=_print_cost, args=[step])
         process.start()
         process.join()

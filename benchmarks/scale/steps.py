@@ -2,39 +2,27 @@
 `export_study` wrote, and the last steps change the home.
 """
 
-import io
 import shlex
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from django.conf import settings
 from django.contrib import admin
-from django.core.management import call_command
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
-from benchmarks.scale import inputs
+from benchmarks.scale import actions, inputs
 from benchmarks.scale.sizes import NAME, Size
+from benchmarks.scale.step import Step, command, page, run_jobs
 from evaluation.corpora.deleting import delete_corpus
-from evaluation.corpora.uploads import outputs_chunk
 from evaluation.forms.studies import StudyForm
-from evaluation.jobs.claims import claim
 from evaluation.models import Corpus, Job, Study
 
 CORPUS_PAGES = ["corpus", "rouge", "train", "generate", "upload-jokes", "new-study"]
 STUDY_PAGES = ["study", "study-jokes", "raters", "quality", "design", "downloads", "preview"]
-
-
-@dataclass(frozen=True)
-class Step:
-    name: str
-    run: Callable[[], object]
-    repeatable: bool = False
-    prepare: Callable[[], object] = lambda: None
 
 
 def steps(size: Size, client: Client) -> Iterator[Step]:
@@ -60,20 +48,8 @@ def steps(size: Size, client: Client) -> Iterator[Step]:
     yield command("backup", f"backup {backup}")
     empty = command("flush", "flush --no-input").run
     yield replace(command("restore backup", f"restore {backup}"), prepare=empty)
-
-
-def command(name: str, line: str) -> Step:
-    output = {"stdout": io.StringIO(), "stderr": io.StringIO()}
-    return Step(name, lambda: call_command(*shlex.split(line), **output))
-
-
-def page(name: str, send: Callable[..., Any], address: str, /, **fields: object) -> Step:
-    def run() -> None:
-        response = send(address, fields, follow=True)
-        if response.status_code != 200 or b"notice error" in response.getvalue():
-            raise RuntimeError(f"{address} failed, with status {response.status_code}.")
-
-    return Step(f"page {name}", run, repeatable=True)
+    yield from actions.on_the_study(client)
+    yield from actions.with_models(client)
 
 
 def _file(suffix: str) -> str:
@@ -121,10 +97,7 @@ def _files(size: Size, client: Client) -> Iterator[Step]:
     def upload() -> None:
         with path.open("rb") as file:
             client.post(reverse("upload-outputs"), {"name": "outputs", "file": file})
-        job = Job.objects.filter(kind="outputs").get()
-        work = claim(job.chunks.get().pk)
-        assert work
-        work.finish(outputs_chunk(work))
+        run_jobs()
 
     wide = partial(inputs.write_wide_outputs, path, size.systems)
     yield Step("files: an upload of outputs, wide, with its job", upload, prepare=wide)
