@@ -59,7 +59,7 @@ def beam_search(
 
     for length in range(decoding.max_pieces + 1):
         chances = network.step(written[:, -1], state)
-        _forbid(chances, written, alphabet, decoding)
+        forbid(chances, written, alphabet, decoding)
         scores, rows, pieces = _best_extensions(scores, chances, decoding.beam)
 
         ended = pieces == END
@@ -83,7 +83,7 @@ def beam_search(
     return best
 
 
-def _forbid(chances: Tensor, written: Tensor, alphabet: Alphabet, decoding: Decoding) -> None:
+def forbid(chances: Tensor, written: Tensor, alphabet: Alphabet, decoding: Decoding) -> None:
     """Take out of (rows, vocabulary) log-probabilities the pieces that may not come next."""
     length = written.shape[1] - 1
     chances.index_fill_(1, alphabet.banned, -torch.inf)

@@ -1,6 +1,7 @@
 """A checkpoint, ready to write punchlines."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from modeling.networks.base import Network
 from modeling.networks.catalog import NETWORKS, best_device
 from modeling.networks.knowledge import KnowledgeTransformer
 from modeling.networks.prepacking import prepack
+from modeling.sampling import Sampling, sample
 from modeling.search import Alphabet, Decoding, beam_search
 from modeling.tokenizer import Tokenizer
 
@@ -66,6 +68,12 @@ class Writer:
             for place, pieces in zip(places, found, strict=True):
                 punchlines[place] = self.batcher.tokenizer.decode(pieces)
         return punchlines
+
+    def samples(self, example: Example, sampling: Sampling) -> Counter[str]:
+        """How often each punchline was drawn. The same example always gives the same draw."""
+        batch = self.batcher.batch([self._encode(example)])
+        drawn = sample(self.network, batch, self.alphabet, self.decoding, sampling)
+        return Counter(map(self.batcher.tokenizer.decode, drawn.elements()))
 
     @torch.inference_mode()
     def explain(self, example: Example) -> Explanation:

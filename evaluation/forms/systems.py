@@ -65,7 +65,8 @@ class GenerationForm(Form):
     )
     ablation = forms.ChoiceField(
         required=False,
-        help_text="Runs the knowledge model without its own triples, as a further system.",
+        help_text="Adds a system: the knowledge model without its own triples, or any model "
+        "with the consensus of many samples in place of beam search, which is slow.",
     )
 
     def __init__(self, corpus: Corpus, *args: Any) -> None:

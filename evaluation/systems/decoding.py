@@ -1,7 +1,8 @@
 """Writing punchlines with a checkpoint. This imports torch, so it is for workers and commands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,9 +14,11 @@ from evaluation.jobs.claims import Work
 from evaluation.models import Checkpoint, Joke, Output, System
 from evaluation.systems.checkpoints import fetch_checkpoint
 from evaluation.systems.current import require_up_to_date
+from evaluation.systems.generation import Ablation
 from modeling.errors import UserError
 from modeling.examples import Example
 from modeling.presets import MODELS
+from modeling.sampling import Sampling
 from modeling.writer import Writer
 
 
@@ -31,11 +34,10 @@ def generate_chunk(work: Work) -> None:
         Example(jokes[key].setup, "", triples.get(lenders[key] or 0, ())) for key in missing
     ]
 
-    writer = writer_for(system)
     with one_thread():
-        punchlines = writer.punchlines(examples)
+        punchlines, settings = _write(system, examples)
 
-    made_by = {"system": system, "checkpoint": system.checkpoint, "settings": writer.settings}
+    made_by = {"system": system, "checkpoint": system.checkpoint, "settings": settings}
     with transaction.atomic():
         unchanged = System.objects.select_for_update().filter(
             pk=system.pk,
@@ -51,6 +53,19 @@ def generate_chunk(work: Work) -> None:
             ],
             ignore_conflicts=True,
         )
+
+
+def _write(system: System, examples: Sequence[Example]) -> tuple[list[str], dict[str, float]]:
+    """The punchlines, and the settings that they depend on."""
+    writer = writer_for(system)
+    if system.settings.get("ablation") != Ablation.CONSENSUS:
+        return writer.punchlines(examples), writer.settings
+    from evaluation.systems.consensus import most_agreed  # scikit-learn is slow to import
+
+    sampling = Sampling()
+    rules = {name: writer.settings[name] for name in ("no_repeat", "max_pieces")}
+    punchlines = [most_agreed(writer.samples(example, sampling)) for example in examples]
+    return punchlines, asdict(sampling) | rules
 
 
 def writer_for(system: System) -> Writer:

@@ -11,11 +11,13 @@ from modeling.errors import UserError
 
 SETUPS_PER_CHUNK = 256
 PROMPTS_PER_CHUNK = 32
+SAMPLED_SETUPS_PER_CHUNK = 32
 
 
 class Ablation(StrEnum):
     NO_TRIPLES = "no-triples"
     SHUFFLED_TRIPLES = "shuffled-triples"
+    CONSENSUS = "consensus"
 
 
 def start_generation(
@@ -45,8 +47,7 @@ def start_generation(
         missing.sort(key=lambda joke: -len(joke.setup))
         lenders = _lenders(system, jokes)
         pairs = [(joke.pk, lenders.get(joke.pk)) for joke in missing]
-        outside = system.kind == System.Kind.OUTSIDE
-        kind, size = ("prompt", PROMPTS_PER_CHUNK) if outside else ("generate", SETUPS_PER_CHUNK)
+        kind, size = _kind_and_size_of_chunks(system)
         chunks = [
             {"system": system.pk, "jokes": pairs[start : start + size]}
             for start in range(0, len(pairs), size)
@@ -71,14 +72,22 @@ def writing_systems(corpus: Corpus, names: Sequence[str] = ()) -> list[System]:
     return systems
 
 
+def _kind_and_size_of_chunks(system: System) -> tuple[str, int]:
+    if system.kind == System.Kind.OUTSIDE:
+        return "prompt", PROMPTS_PER_CHUNK
+    if system.settings.get("ablation") == Ablation.CONSENSUS:
+        return "generate", SAMPLED_SETUPS_PER_CHUNK
+    return "generate", SETUPS_PER_CHUNK
+
+
 def _ablated(systems: Sequence[System], ablation: Ablation, *, named: bool) -> list[System]:
-    able = [
-        system
-        for system in systems
-        if system.kind == System.Kind.TRAINED and system.triples_fingerprint
-    ]
+    able = [system for system in systems if system.kind == System.Kind.TRAINED]
+    needed = "a trained model"
+    if ablation != Ablation.CONSENSUS:
+        able = [system for system in able if system.triples_fingerprint]
+        needed = "a trained knowledge model, as no other reads triples"
     if not able or (named and len(able) < len(systems)):
-        raise UserError("Only a trained knowledge model reads triples, so only it can be ablated.")
+        raise UserError(f"The {ablation} ablation needs {needed}.")
     return [_ablation_of(system, ablation) for system in able]
 
 

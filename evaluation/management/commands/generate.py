@@ -34,7 +34,8 @@ class Command(base.Command):
         parser.add_argument(
             "--ablate",
             choices=[ablation.value for ablation in Ablation],
-            help="run the knowledge model without its own triples, as a further system",
+            help="add a system: the knowledge model without its own triples, "
+            "or any model with the consensus of many samples in place of beam search",
         )
         parser.add_argument("--setup", metavar="TEXT", help="print punchlines for this set-up")
         parser.add_argument("--format", choices=["text", "json"], default="text")

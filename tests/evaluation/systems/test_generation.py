@@ -11,6 +11,7 @@ from evaluation.management.watching import watch_jobs
 from evaluation.models import Chunk, Job, Output, Worker
 from evaluation.models.jobs import SILENCE_MEANS_DEATH
 from evaluation.systems import generation
+from evaluation.systems.consensus import most_agreed
 from evaluation.systems.current import require_outputs
 from evaluation.systems.decoding import generate_chunk, writer_for
 from evaluation.systems.generation import start_generation
@@ -18,6 +19,7 @@ from evaluation.systems.training import plan_training, start_training, train
 from evaluation.systems.trying import try_setup
 from modeling.errors import UserError
 from modeling.presets import MODELS
+from modeling.sampling import Sampling
 from tests.factories import make_corpus, make_system
 from tests.processes import wait_until
 
@@ -156,8 +158,25 @@ def test_ablations_are_systems_of_their_own_with_no_triples_or_anothers(linked_c
 
     train_now(linked_corpus, "knowledge", seed=2)
     assert not Output.objects.exists()
-    with pytest.raises(UserError, match="Only a trained knowledge model"):
+    with pytest.raises(UserError, match="needs a trained knowledge model"):
         start_generation(linked_corpus, names=["gru"], ablation="no-triples")
+
+
+def test_a_consensus_is_a_system_of_its_own_however_it_is_chunked(linked_corpus):
+    trained = train_now(linked_corpus, "copynet", "knowledge")
+    run_here(start_generation(linked_corpus, limit=1, ablation="consensus"))
+    run_here(start_generation(linked_corpus, limit=3, ablation="consensus"))
+
+    for system in trained:
+        outputs = Output.objects.filter(system__name=f"{system}-consensus")
+        assert (len(outputs), system.outputs.count()) == (3, 0)
+        for output in outputs:
+            drawn = writer_for(system).samples(output.joke.example(), Sampling())
+            assert output.punchline == most_agreed(drawn)
+            assert output.settings["samples"] == drawn.total()
+            assert "beam" not in output.settings
+    with pytest.raises(UserError, match="needs a trained model"):
+        start_generation(linked_corpus, names=["copynet-consensus"], ablation="consensus")
 
 
 def test_a_new_setup_gets_what_a_stored_one_would(linked_corpus):
