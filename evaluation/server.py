@@ -9,7 +9,7 @@ import socket
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -64,17 +64,18 @@ def serve(listener: Listener) -> None:
     cores = min(os.cpu_count() or 1, MOST_PROCESSES) if connection.vendor == "postgresql" else 1
     descriptor = listener.socket.fileno()
     another = ["serve", f"--host={listener.host}", f"--listener={descriptor}"]
+    server = _stoppable_server()
     with (
         supervised([another] * (cores - 1), pass_fds=[descriptor]),
         supervised_workers(2 if settings.EMBEDDED_BROKER else 0),
     ):
-        _run_uvicorn(listener)
+        _run(server, listener)
     _exit_soon()
 
 
 def answer_requests(listener: Listener) -> None:
     """As one of the processes that `serve` starts."""
-    _run_uvicorn(listener)
+    _run(_stoppable_server(), listener)
     _exit_soon()
 
 
@@ -85,16 +86,21 @@ def _exit_soon() -> None:
     timer.start()
 
 
-def _run_uvicorn(listener: Listener) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _stoppable_server() -> uvicorn.Server:
+    """From now on a signal sets its flag. An exception would be lost if it came in a `__del__`."""
+    server = uvicorn.Server(configuration())
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, server.handle_exit)
+    return server
+
+
+def _run(server: uvicorn.Server, listener: Listener) -> None:
     settings.ALLOWED_HOSTS.append(f"[{listener.host}]" if ":" in listener.host else listener.host)
-    with suppress(KeyboardInterrupt):
-        # Seconds of importing, which would otherwise hold up every rater on some first request.
-        for module in (settings.ROOT_URLCONF, "rouge_score.rouge_scorer"):
-            import_module(module)
-        server = uvicorn.Server(configuration())
-        _make_room_for_a_crowd()
-        server.run([listener.socket])
+    # Seconds of importing, which would otherwise hold up every rater on some first request.
+    for module in (settings.ROOT_URLCONF, "rouge_score.rouge_scorer"):
+        import_module(module)
+    _make_room_for_a_crowd()
+    server.run([listener.socket])
 
 
 def configuration() -> uvicorn.Config:

@@ -88,6 +88,27 @@ def test_a_request_that_waits_on_the_database_does_not_keep_serve_from_stopping(
     assert have_ended(others)
 
 
+SIGNALLED_WHILE_STARTING = """
+import signal
+from django.core.management import call_command
+from evaluation import server
+
+class Collected:
+    def __del__(self, signal=signal):
+        signal.raise_signal(signal.{stop})
+
+server.import_module = lambda name, make=Collected: make()
+call_command("serve", port={port})
+"""
+
+
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_a_signal_that_comes_where_exceptions_are_ignored_still_stops_serve(humorlab, stop):
+    script = SIGNALLED_WHILE_STARTING.format(stop=stop, port=free_port())
+    with humorlab.running("shell", "-v0", "-c", script) as server:
+        assert server.wait(60) == 0
+
+
 def test_a_busy_port_is_explained(humorlab):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
