@@ -13,10 +13,10 @@ from evaluation.protocol.words import words
 
 def most_agreed(drawn: Counter[str]) -> str:
     """The punchline whose ROUGE-2 plus ROUGE-L against all those drawn is highest."""
-    punchlines = [punchline for punchline in drawn if words(punchline)]
-    if not punchlines:
+    worded = {punchline: text for punchline in drawn if (text := words(punchline))}
+    if not worded:
         return max(drawn, key=drawn.__getitem__)
-    texts = list(map(words, punchlines))
+    punchlines, texts = list(worded), list(worded.values())
     rouge_l = cdist(texts, texts, scorer=Indel.normalized_similarity)
     counts = [drawn[punchline] for punchline in punchlines]
     return punchlines[np.argmax((_rouge_2(texts) + rouge_l) @ counts)]
