@@ -29,8 +29,8 @@ bench: .venv/installed-dev $(JOKES)
 	$(BIN)/humorlab export_corpus demo $@
 
 .venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
-		{ echo "HumorLab needs Python 3.11 or later. Name one: make PYTHON=python3.11 ..."; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15))' || \
+		{ echo "HumorLab needs Python 3.15 or later. Name one: make PYTHON=python3.15 ..."; exit 1; }
 	@echo "Installing into .venv, which takes a few minutes the first time."
 	$(PYTHON) -m venv .venv
 	$(PIP) install --requirement requirements.txt

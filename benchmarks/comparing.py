@@ -3,9 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,7 @@ class Comparison:
         return ratio if self.unit.endswith("/s") else 1 / ratio
 
 
-def interleave(contenders: Mapping[str, Callable[[], T]], rounds: int) -> dict[str, list[T]]:
+def interleave[T](contenders: Mapping[str, Callable[[], T]], rounds: int) -> dict[str, list[T]]:
     """Each round measures every contender once, so a slow spell of the machine slows them all."""
     measured: dict[str, list[T]] = {name: [] for name in contenders}
     for _ in range(rounds):

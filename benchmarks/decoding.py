@@ -40,13 +40,13 @@ class Task:
     expected: list[str] | None = None
 
     @classmethod
-    def draw(cls, options: Options, count: int) -> "Task":
+    def draw(cls, options: Options, count: int) -> Task:
         batcher = batcher_for(options)
         distinct = {joke.setup: joke for joke in read_jokes(options)[: 2 * count]}
         jokes = sorted([*distinct.values()][:count], key=lambda j: len(batcher.encode(j).setup))
         return cls(batcher, jokes, [len(batcher.encode(joke).punchline) - 1 for joke in jokes])
 
-    def evened(self, extra: int = 0) -> "Task":
+    def evened(self, extra: int = 0) -> Task:
         """The same, with every punchline of the mean length."""
         mean = round(statistics.mean(self.lengths)) + extra
         return Task(self.batcher, self.jokes, [mean] * len(self.jokes))

@@ -9,13 +9,13 @@ REQUIREMENTS = Path(__file__).parent / "peers"
 ENVIRONMENTS = Path(__file__).parents[1] / ".peers"
 
 
-def programs_of(peer: str, python: str = sys.executable) -> Path:
+def programs_of(peer: str) -> Path:
     """The folder of the environment's programs."""
     wanted, folder = REQUIREMENTS / f"{peer}.txt", ENVIRONMENTS / peer
     installed = folder / wanted.name
     if not installed.exists() or installed.read_bytes() != wanted.read_bytes():
         print(f"Installing {peer} into {folder}.", file=sys.stderr)
-        subprocess.run([python, "-m", "venv", "--clear", folder], check=True)
+        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
         pip = [folder / "bin" / "pip", "--quiet", "--disable-pip-version-check"]
         subprocess.run([*pip, "install", "--no-compile", "--requirement", wanted], check=True)
         shutil.copy(wanted, installed)

@@ -9,6 +9,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
 from evaluation import models
+lazy from evaluation.corpora.deleting import delete_corpus, delete_system
 
 admin.site.site_header = admin.site.site_title = "HumorLab"
 admin.site.index_title = "Raw records"
@@ -51,9 +52,6 @@ class CorpusAdmin(DeletableRecord):
     goes_with_it = "its jokes, systems, outputs and jobs. Studies keep their items and ratings."
 
     def delete_model(self, request: HttpRequest, obj: models.Corpus) -> None:
-        # Imported late: it brings in the linker, and every command loads this module.
-        from evaluation.corpora.deleting import delete_corpus
-
         # Outside the admin's one transaction, which would keep raters waiting to the end.
         transaction.on_commit(lambda: delete_corpus(obj))
 
@@ -66,8 +64,6 @@ class SystemAdmin(DeletableRecord):
     goes_with_it = "its outputs and ablations. Studies keep their items and ratings."
 
     def delete_model(self, request: HttpRequest, obj: models.System) -> None:
-        from evaluation.corpora.deleting import delete_system
-
         transaction.on_commit(lambda: delete_system(obj))
 
 

@@ -6,22 +6,18 @@ their time, and on SQLite every rater waits for it, so the statements here are w
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import batched
 from time import monotonic, sleep
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import Field, ForeignKey, Model, QuerySet
 
 CHUNK_ROWS = 2000
 
-T = TypeVar("T")
 
-
-def in_chunks(rows: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(rows)
-    while chunk := list(islice(remaining, CHUNK_ROWS)):
-        yield chunk
+def in_chunks[T](rows: Iterable[T]) -> Iterator[list[T]]:
+    return map(list, batched(rows, CHUNK_ROWS, strict=False))
 
 
 def prepare_insert(model: type[Model], rows: Sequence[Model]) -> Callable[[], None]:
@@ -50,7 +46,7 @@ def insert_values(
 ) -> None:
     """Each row has a value for each field, already in the database's form."""
     connection = connections[DEFAULT_DB_ALIAS]
-    columns = ", ".join(connection.ops.quote_name(field.column) for field in fields)
+    columns = ", ".join(map(_column, fields))
     target = f"{model._meta.db_table} ({columns})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":  # where COPY takes a third of the time
@@ -69,7 +65,7 @@ def update_slowly(
     connection = connections[DEFAULT_DB_ALIAS]
     fields = {field.name: field for field in model._meta.concrete_fields}
     prepare = [fields[name].get_db_prep_save for name in names]
-    changes = ", ".join(f"{connection.ops.quote_name(fields[name].column)} = %s" for name in names)
+    changes = ", ".join(f"{_column(fields[name])} = %s" for name in names)
     for chunk in in_chunks(rows.items()):
         values = [
             [*(each(value, connection) for each, value in zip(prepare, row, strict=True)), pk]
@@ -93,6 +89,11 @@ def _leaving_a_gap() -> Iterator[None]:
         began = monotonic()
         yield
     sleep(monotonic() - began)
+
+
+def _column(field: Field) -> str:
+    assert field.column
+    return connections[DEFAULT_DB_ALIAS].ops.quote_name(field.column)
 
 
 def _parent_id(row: Model, field: ForeignKey) -> int | None:

@@ -6,13 +6,14 @@ a thread, and so open a database connection, for every request.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
+from asgiref.typing import ASGIReceiveCallable, ASGIReceiveEvent, ASGISendCallable
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
@@ -31,10 +32,7 @@ MOST_BYTES_FROM_STAFF = 2 * MAX_BYTES + MOST_BYTES  # triples and entities come 
 TOO_LARGE = f"That is too large. Staff who are logged in can send files of {MAX_BYTES / 1e6:g} MB."
 NO_DATABASE = "The database cannot be reached. Wait a moment, then send the file again."
 
-T = TypeVar("T")
-Scope = dict[str, Any]
-Receive = Callable[[], Awaitable[Mapping[str, Any]]]
-Send = Callable[[Mapping[str, Any]], Awaitable[None]]
+type Scope = Any  # Django's stubs allow scopes other than HTTP, which the server never sends
 
 
 class Handler(ASGIHandler):
@@ -42,7 +40,9 @@ class Handler(ASGIHandler):
         self.load_middleware(is_async=False)
         self.threads = ThreadPoolExecutor(THREADS)
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def __call__(
+        self, scope: Scope, receive: ASGIReceiveCallable, send: ASGISendCallable
+    ) -> None:
         # The proxy in front speaks HTTPS; believing the setting needs no trust in its headers.
         scope["scheme"] = "https" if settings.HTTPS else "http"
         try:
@@ -60,14 +60,15 @@ class Handler(ASGIHandler):
             response = HttpResponse(NO_DATABASE, "text/plain", status=503)
         await self.send_response(response, send)
 
-    async def _body(self, scope: Scope, receive: Receive) -> IO[bytes]:
+    async def _body(self, scope: Scope, receive: ASGIReceiveCallable) -> IO[bytes]:
         room = await self._room_for(scope)
 
-        async def receive_within_limits() -> Mapping[str, Any]:
+        async def receive_within_limits() -> ASGIReceiveEvent:
             nonlocal room
             async with asyncio.timeout(SECONDS_OF_SILENCE):
                 message = await receive()
-            room -= len(message.get("body", b""))
+            if message["type"] == "http.request":
+                room -= len(message.get("body", b""))
             if room < 0:
                 raise RequestDataTooBig
             return message
@@ -95,7 +96,7 @@ class Handler(ASGIHandler):
             response.close()
         return response
 
-    def _in_thread(self, function: Callable[..., T], *arguments: Any) -> Awaitable[T]:
+    def _in_thread[T](self, function: Callable[..., T], *arguments: Any) -> Awaitable[T]:
         return asyncio.get_running_loop().run_in_executor(self.threads, function, *arguments)
 
 

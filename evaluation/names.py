@@ -2,13 +2,10 @@
 
 import unicodedata
 from functools import lru_cache
-from typing import TypeVar
 
 from django.db.models import Model
 
 from modeling.errors import UserError
-
-Row = TypeVar("Row", bound=Model)
 
 LONGEST_NAME = 100
 
@@ -29,7 +26,7 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
-def find_named(model: type[Row], name: str, *, created_by: str) -> Row:
+def find_named[Row: Model](model: type[Row], name: str, *, created_by: str) -> Row:
     """The row of that name, or a message with the names that exist and the command to add one."""
     rows, meta = model._default_manager, model._meta
     if row := rows.filter(name=name).first():

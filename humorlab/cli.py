@@ -4,8 +4,14 @@ import atexit
 import gc
 import os
 import sys
+lazy from importlib.metadata import version
+
+lazy import django
+lazy from django.core.management import execute_from_command_line, get_commands
+lazy from django.db import OperationalError
 
 from modeling.errors import UserError
+lazy from humorlab.home import prepare_home
 
 # Spelled out here, so that help appears without loading Django.
 HELP = """\
@@ -46,8 +52,6 @@ def main() -> None:
     if arguments in ([], ["help"], ["-h"], ["--help"]):
         print(HELP, end="")
     elif arguments == ["--version"]:
-        from importlib.metadata import version
-
         print(version("humorlab"))
     else:
         # Libraries and tables make many objects that live to the end, so collect seldom.
@@ -66,12 +70,6 @@ def main() -> None:
 
 
 def run_command(arguments: list[str]) -> None:
-    import django
-    from django.core.management import execute_from_command_line, get_commands
-    from django.db import OperationalError
-
-    from humorlab.home import prepare_home
-
     os.environ["DJANGO_SETTINGS_MODULE"] = "humorlab.settings"
     django.setup()
     wants_help = "-h" in arguments or "--help" in arguments

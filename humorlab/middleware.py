@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -27,15 +26,6 @@ def log_requests(get_response: View) -> View:
         milliseconds = (time.perf_counter() - started) * 1000
         path = escape_uri_path(request.path)
         logger.info("%s %s %d %.0f ms", request.method, path, response.status_code, milliseconds)
-        return response
-
-    return middleware
-
-
-def add_content_security_policy(get_response: View) -> View:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        response.headers["Content-Security-Policy"] = settings.CONTENT_SECURITY_POLICY
         return response
 
     return middleware

@@ -36,7 +36,7 @@ class Alphabet:
     blank: Tensor
 
     @classmethod
-    def of(cls, tokenizer: Tokenizer, device: torch.device) -> "Alphabet":
+    def of(cls, tokenizer: Tokenizer, device: torch.device) -> Alphabet:
         pieces = [piece for piece in range(len(tokenizer)) if piece != END]
         banned = [piece for piece in pieces if not tokenizer.is_writable(piece)]
         blank = [piece for piece in pieces if not tokenizer.decode([piece])]

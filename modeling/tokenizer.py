@@ -29,7 +29,7 @@ class Tokenizer:
         self._lacks_digits = UNKNOWN in self._processor.encode("1")
 
     @classmethod
-    def load(cls, path: Path) -> "Tokenizer":
+    def load(cls, path: Path) -> Tokenizer:
         try:
             tokenizer = cls(path.read_bytes())
         except OSError as error:
@@ -42,7 +42,7 @@ class Tokenizer:
         return tokenizer
 
     @classmethod
-    def learn(cls, texts: Sequence[str], *, size: int) -> "Tokenizer":
+    def learn(cls, texts: Sequence[str], *, size: int) -> Tokenizer:
         """A cased vocabulary of at most `size` pieces. Rare characters fall back to bytes."""
         stride = len(texts) // MAX_LEARNING_TEXTS + 1
         sample = [text[:MAX_LEARNING_CHARACTERS] for text in texts[::stride]]

@@ -36,7 +36,7 @@ class Writer:
     decoding: Decoding
 
     @classmethod
-    def load(cls, folder: Path) -> "Writer":
+    def load(cls, folder: Path) -> Writer:
         record = read_record(folder)
         tokenizer = Tokenizer.load(folder / TOKENIZER)
         if hashlib.sha256(tokenizer.model).hexdigest() != record.tokenizer_sha256:
@@ -49,7 +49,7 @@ class Writer:
         return cls.of(network, Batcher(tokenizer, record.limits, best_device()))
 
     @classmethod
-    def of(cls, network: Network, batcher: Batcher) -> "Writer":
+    def of(cls, network: Network, batcher: Batcher) -> Writer:
         keep_freed_memory()
         prepack(network.to(batcher.device).eval())
         alphabet = Alphabet.of(batcher.tokenizer, batcher.device)

@@ -1,9 +1,7 @@
 """Pearmut, with a slider for each criterion. It writes a rating, but does not sync it."""
 
 import json
-import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -48,11 +46,7 @@ class Pearmut:
 
 
 def install() -> Path:
-    python = shutil.which("python3.12")
-    # A version manager's stand-in can be on the PATH, and yet not run.
-    if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
-        sys.exit("Pearmut needs Python 3.12. Install it, and put `python3.12` on the PATH.")
-    return programs_of("pearmut", python)
+    return programs_of("pearmut")
 
 
 @contextmanager

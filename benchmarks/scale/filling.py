@@ -78,7 +78,7 @@ def _jokes(source: str, least: int, random: Random) -> list[Pair]:
     """The file's jokes, shuffled. If they are too few, more are spliced from their halves."""
     jokes = [Pair(joke.setup, joke.punchline) for joke in read_export(Path(source))]
     pairs = (random.sample(jokes, 2) for _ in range(least - len(jokes)))
-    return jokes + [Pair(*map(_spliced, first, second)) for first, second in pairs]
+    return jokes + [Pair(*map(_spliced, first, second, strict=True)) for first, second in pairs]
 
 
 def _spliced(first: str, second: str) -> str:

@@ -66,7 +66,7 @@ class Ratings:
     @classmethod
     def of(
         cls, rows: Sequence[Rating], criteria: Sequence[str], systems: Iterable[str] = ()
-    ) -> "Ratings":
+    ) -> Ratings:
         """`systems` are listed even if nobody has rated them."""
         columns: list[list[Any]] = [
             [row[field] for row in rows] for field in range(len(Rating._fields))
@@ -90,7 +90,7 @@ class Ratings:
     def __len__(self) -> int:
         return len(self.setup)
 
-    def where(self, kept: np.ndarray) -> "Ratings":
+    def where(self, kept: np.ndarray) -> Ratings:
         return replace(self, **{f.name: getattr(self, f.name)[kept] for f in fields(self)[1:]})
 
     def on(self, criterion: str) -> Scores:

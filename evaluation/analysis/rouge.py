@@ -6,6 +6,8 @@ from functools import cache
 from importlib.metadata import version
 
 import numpy as np
+lazy from nltk.stem.porter import PorterStemmer
+lazy from rouge_score.rouge_scorer import RougeScorer
 
 from evaluation.protocol.words import ascii_words, words
 
@@ -23,7 +25,7 @@ class Scored:
     wording: np.ndarray  # equal where two outputs have the same words
     empty: np.ndarray
 
-    def at(self, positions: np.ndarray) -> "Scored":
+    def at(self, positions: np.ndarray) -> Scored:
         return Scored(*(column[positions] for column in vars(self).values()))
 
 
@@ -45,9 +47,6 @@ Scorer = Callable[[Sequence[str], Sequence[str], Scoring], Scored]
 
 
 def score_outputs(references: Sequence[str], punchlines: Sequence[str], scoring: Scoring) -> Scored:
-    # Imported late: it brings in NLTK, which takes longer than reading stored scores.
-    from rouge_score.rouge_scorer import RougeScorer
-
     tokenizer = _Tokenizer(scoring)
     scorer = RougeScorer(list(METRICS), tokenizer=tokenizer)
     unigrams = RougeScorer(["rouge1"], tokenizer=tokenizer)
@@ -77,8 +76,6 @@ class _Tokenizer:
     """For rouge-score. It stems as the package does: English words of over three letters."""
 
     def __init__(self, scoring: Scoring) -> None:
-        from nltk.stem.porter import PorterStemmer
-
         self.words = cache(ascii_words if scoring.ascii else words)
         self._stem = cache(PorterStemmer().stem) if scoring.stem else None
 

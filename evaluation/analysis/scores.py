@@ -1,16 +1,13 @@
 """One criterion's scores as arrays, which is all that the statistics need to know."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 import scipy
 
-Matrix: TypeAlias = "np.ndarray | scipy.sparse.csr_array"
+type Matrix = np.ndarray | scipy.sparse.csr_array
 
 
 @dataclass(frozen=True)

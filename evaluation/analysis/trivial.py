@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+lazy from sklearn.feature_extraction.text import TfidfVectorizer
 
 from evaluation.protocol.words import words
 
@@ -30,7 +31,7 @@ def best_fixed_string(references: Sequence[str]) -> str:
         unmatched = ~np.zeros(len(tokenised), "uint64")
         for word in [*places[start], places, *places[end]]:
             unmatched = (unmatched + (unmatched & word)) | (unmatched & ~word)
-        common = np.bitwise_count(~unmatched)
+        common: np.ndarray = np.bitwise_count(~unmatched)
         return (2.0 * common / (lengths + len(start) + 1 + len(end))).mean(axis=1)
 
     chosen: list[int] = []
@@ -51,8 +52,6 @@ def _places(word: str, text: list[str]) -> int:
 
 def nearest_setups(setups: Sequence[str], training_setups: Sequence[str]) -> list[int]:
     """For each set-up, the index of the training set-up with the highest TF-IDF cosine."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
     vectorizer = TfidfVectorizer(analyzer=lambda text: words(text) or [""], dtype=np.float32)
     training = vectorizer.fit_transform(training_setups)
     asked = vectorizer.transform(setups)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.conf import settings
+lazy import httpx
+lazy from diskcache import Cache, JSONDisk
 
 from evaluation.bulk import in_chunks, update_slowly
 from evaluation.corpora.fingerprints import record_triples
@@ -18,6 +20,8 @@ from modeling.knowledge.files import read_entities
 from modeling.knowledge.lexicon import Lexicon, index_entities
 from modeling.knowledge.linker import Knowledge, link
 from modeling.tables.sources import Source
+lazy from modeling.knowledge.wikidata import WELL_KNOWN_SITELINKS, Wikidata
+lazy from modeling.knowledge.wikidata_api import ADDRESS, Api
 
 # Called with a stage's name and the share of it that is done.
 OnProgress = Callable[[str, float], None]
@@ -61,12 +65,6 @@ def link_from_files(
 
 def link_from_wikidata(corpus: Corpus, *, on_progress: OnProgress = ignore_progress) -> Linking:
     """Replace the corpus's triples with Wikidata's, for the names in its set-ups."""
-    import httpx
-    from diskcache import Cache, JSONDisk
-
-    from modeling.knowledge.wikidata import WELL_KNOWN_SITELINKS, Wikidata
-    from modeling.knowledge.wikidata_api import ADDRESS, Api
-
     address = os.environ.get("HUMORLAB_WIKIDATA_URL") or ADDRESS
     folder = settings.HOME / "wikidata"
     with httpx.Client() as client, Cache(folder, disk=JSONDisk, eviction_policy="none") as cache:

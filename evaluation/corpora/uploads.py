@@ -14,6 +14,9 @@ from evaluation.jobs.control import start_job
 from evaluation.models import Chunk, Corpus, Job
 from modeling.errors import UserError
 from modeling.tables.sources import Upload
+lazy from evaluation.corpora.importing import import_jokes
+lazy from evaluation.corpora.linking import link_from_files
+lazy from evaluation.systems.importing import import_outputs
 
 UPLOAD_KINDS = ("jokes", "triples", "outputs")
 
@@ -42,12 +45,7 @@ def remove_stopped_uploads() -> None:
         _remove_files(chunk)
 
 
-# The handlers import their use cases late, which keeps scikit-learn out of the site's start-up.
-
-
 def jokes_chunk(work: Work) -> str:
-    from evaluation.corpora.importing import import_jokes
-
     with _received(work) as files:
         return import_jokes(
             work.arguments["corpus"],
@@ -59,8 +57,6 @@ def jokes_chunk(work: Work) -> str:
 
 
 def triples_chunk(work: Work) -> str:
-    from evaluation.corpora.linking import link_from_files
-
     with _received(work) as files:
         linking = link_from_files(
             work.corpus,
@@ -73,8 +69,6 @@ def triples_chunk(work: Work) -> str:
 
 
 def outputs_chunk(work: Work) -> str:
-    from evaluation.systems.importing import import_outputs
-
     with _received(work) as files:
         return import_outputs(
             work.arguments["corpus"],

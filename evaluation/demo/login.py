@@ -18,7 +18,7 @@ def demo_password() -> str | None:
         defaults={
             "is_staff": True,
             "is_superuser": True,
-            "password": lambda: make_password(password),
+            "password": lambda: make_password(password),  # type: ignore[misc]
         },
     )
     return password if created or user.check_password(password) else None

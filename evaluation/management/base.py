@@ -2,12 +2,10 @@
 
 import argparse
 import sys
-from typing import TYPE_CHECKING
 
 from django.core.management.base import BaseCommand
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+lazy from rich import progress
+lazy from rich.console import Console
 
 
 class Command(BaseCommand):
@@ -29,12 +27,8 @@ class Command(BaseCommand):
         self.stderr.write(message, style_func=str)
 
 
-def progress_bars() -> "Progress":
+def progress_bars() -> progress.Progress:
     """Bars with a `detail` field. Names come from users, so none is read as markup."""
-    # Imported late, as most commands show no bars.
-    from rich import progress
-    from rich.console import Console
-
     return progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(bar_width=20),

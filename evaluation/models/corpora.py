@@ -31,7 +31,7 @@ class Corpus(Imported):
         return self.name
 
     @classmethod
-    def named(cls, name: str) -> "Corpus":
+    def named(cls, name: str) -> Corpus:
         return find_named(cls, name, created_by="import_jokes")
 
 

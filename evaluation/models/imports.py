@@ -3,11 +3,7 @@
 Each row carries its import's id, and stays hidden for as long as an `OpenImport` has that id.
 """
 
-from typing import TypeVar
-
 from django.db import models
-
-Row = TypeVar("Row", bound=models.Model)
 
 
 class OpenImport(models.Model):
@@ -20,7 +16,7 @@ class OpenImport(models.Model):
         return f"import into {self.corpus_name}"
 
 
-class FinishedManager(models.Manager[Row]):
+class FinishedManager[Row: models.Model](models.Manager[Row]):
     def get_queryset(self) -> models.QuerySet[Row]:
         return super().get_queryset().exclude(import_id__in=OpenImport.objects.values("id"))
 

@@ -63,7 +63,7 @@ class Chunk(models.Model):
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
-    def alive(self) -> "WorkerQuerySet":
+    def alive(self) -> WorkerQuerySet:
         return self.filter(heartbeat__gt=Now() - SILENCE_MEANS_DEATH)
 
 

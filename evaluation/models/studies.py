@@ -73,7 +73,7 @@ class Study(models.Model):
         return self.name
 
     @classmethod
-    def named(cls, name: str) -> "Study":
+    def named(cls, name: str) -> Study:
         return find_named(cls, name, created_by="create_study")
 
     @property

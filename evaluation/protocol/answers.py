@@ -30,7 +30,7 @@ class Answer:
     skipped: bool = False
 
     @classmethod
-    def from_fields(cls, fields: Mapping[str, str], criteria: Sequence[Criterion]) -> "Answer":
+    def from_fields(cls, fields: Mapping[str, str], criteria: Sequence[Criterion]) -> Answer:
         """A whole answer: every score or, for a skip, none."""
         flags = {flag: fields.get(flag) == "on" for flag in FLAGS}
         names = [] if flags["skipped"] else [criterion.name for criterion in criteria]
@@ -53,7 +53,7 @@ class Submission:
     seconds: float | None = None
 
     @classmethod
-    def from_fields(cls, fields: Mapping[str, str], criteria: Sequence[Criterion]) -> "Submission":
+    def from_fields(cls, fields: Mapping[str, str], criteria: Sequence[Criterion]) -> Submission:
         revision = number_within(fields.get("revision", "1"), 1, LAST_REVISION)
         if revision is None:
             raise UserError(f"A revision is a number from 1 to {LAST_REVISION:,}.")

@@ -8,6 +8,11 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
 
+lazy from sklearn.linear_model import LogisticRegression
+lazy from sklearn.model_selection import GroupKFold, cross_val_score
+lazy from sklearn.pipeline import make_pipeline
+lazy from sklearn.preprocessing import StandardScaler
+
 from evaluation.protocol.words import wording
 
 HUMAN = "human"  # The one system with no outputs: its punchlines are the jokes' own.
@@ -46,7 +51,7 @@ class Audit:
     human_auc: float | None  # How well the features pick out human punchlines: 0.5 is chance.
 
     @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Audit":
+    def from_record(cls, record: dict[str, Any]) -> Audit:
         return replace(cls(**record), systems=tuple(SystemAudit(**s) for s in record["systems"]))
 
 
@@ -91,12 +96,6 @@ def _human_auc(features: Mapping[str, list[Features]]) -> float | None:
     """The ROC AUC of a logistic regression, on set-ups that it was not fitted to."""
     if len(features.get(HUMAN, ())) < FOLDS or len(features) < 2:
         return None
-    # Imported late: the tables import this module, and every command imports the tables.
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import GroupKFold, cross_val_score
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
     scores = cross_val_score(
         make_pipeline(StandardScaler(), LogisticRegression()),
         [row for rows in features.values() for row in rows],

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from math import gcd
 from random import Random
-from typing import NamedTuple, TypeVar
-
-T = TypeVar("T")
+from typing import NamedTuple
 
 
 class Design(StrEnum):
@@ -27,7 +25,7 @@ class Cell(NamedTuple):
 Batch = list[Cell]
 
 
-def shuffled(values: Sequence[T], random: Random) -> list[T]:
+def shuffled[T](values: Sequence[T], random: Random) -> list[T]:
     return random.sample(values, len(values))
 
 
@@ -74,7 +72,7 @@ def assign(design: Design, batches: list[Batch], raters: int, random: Random) ->
     return places
 
 
-def scatter(extras: Sequence[T], batches: list[list[T]], random: Random) -> None:
+def scatter[T](extras: Sequence[T], batches: list[list[T]], random: Random) -> None:
     """Deal attention checks among the batches, each to a random position."""
     first = random.randrange(len(batches))
     for turn, extra in enumerate(shuffled(extras, random), first):

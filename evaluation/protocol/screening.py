@@ -80,7 +80,7 @@ class Screening:
         return self.candidates - sum(self.removed.values())
 
     @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Screening":
+    def from_record(cls, record: dict[str, Any]) -> Screening:
         removed = {cause: record["removed"].get(cause, 0) for cause in Cause}
         return replace(cls(**record), removed=removed)
 

@@ -41,7 +41,7 @@ class Criterion:
             )
 
     @classmethod
-    def from_record(cls, record: Any) -> "Criterion":
+    def from_record(cls, record: Any) -> Criterion:
         match record:
             case {"name": name, "question": question, "anchors": [*anchors], **rest} if not rest:
                 return cls(name, question, tuple(anchors))

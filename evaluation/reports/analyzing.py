@@ -8,6 +8,7 @@ from evaluation.analysis.scores import Scale
 from evaluation.reports.ratings_file import read_ratings
 from evaluation.reports.report import Report, build_report
 from modeling.errors import UserError
+lazy from evaluation.reports.archive import read_archive
 
 
 def analyze(
@@ -19,8 +20,6 @@ def analyze(
     named: Sequence[str] = (),
 ) -> Report:
     if source.lower().endswith(".zip"):
-        from evaluation.reports.archive import read_archive
-
         record = read_archive(source)
         changed = scale not in (None, record.scale) or comparison not in (None, record.comparison)
         if changed or criteria or named:

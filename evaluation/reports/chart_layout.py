@@ -87,7 +87,7 @@ def _row(system: str, mean: Mean, scale: Scale) -> Row:
         for score in (mean.mean, mean.low, mean.high)
     )
     widths = [100 * count / max(mean.n, 1) for count in mean.counts]
-    bars = list(map(Bar, scale.bins, accumulate(widths, initial=0), widths))
+    bars = list(map(Bar, scale.bins, accumulate(widths, initial=0), widths, strict=False))
     return Row(system, system_style(system), middle, low, high, bars)
 
 

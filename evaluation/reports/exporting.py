@@ -14,6 +14,8 @@ from evaluation.reports.rendering import render_report
 from evaluation.reports.studies import study_record, study_report
 from modeling.errors import UserError
 from modeling.tables.writing import csv_bytes
+lazy from evaluation.reports.archive import write_archive
+lazy from evaluation.reports.charts import draw_chart
 
 ARCHIVE_README = """\
 A HumorLab study. `humorlab analyze THIS.zip` computes all of its results again.
@@ -61,8 +63,6 @@ def _ordered_record(study: Study) -> Record:
 
 
 def _archive(study: Study) -> bytes:
-    from evaluation.reports.archive import write_archive
-
     record = _ordered_record(study)
     items = study.items.filter(role=Role.STUDY).order_by("joke_key", "system")
     texts = items.values_list("joke_key", "system", "setup", "punchline")
@@ -84,8 +84,6 @@ def _report(form: str, encoding: str = "utf-8") -> Callable[[Study], bytes]:
 
 def _chart(chart: str, form: str) -> Callable[[Study], bytes]:
     def write(study: Study) -> bytes:
-        from evaluation.reports.charts import draw_chart
-
         return draw_chart(study_report(study), chart, form)
 
     return write

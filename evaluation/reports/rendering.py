@@ -16,6 +16,8 @@ from evaluation.reports.rouge_tables import rouge_document
 from evaluation.reports.table import Document
 from modeling.errors import UserError
 from modeling.tables.writing import csv_text
+lazy from evaluation.reports.charts import draw_chart
+lazy from evaluation.reports.datasheet import datasheet
 
 WRITERS = {"text": as_text, "markdown": as_markdown, "latex": as_latex}
 
@@ -26,12 +28,8 @@ def render_report(report: Report, form: str, tables: Sequence[str] = ()) -> str:
     if form == "json":
         return _json(report)
     if form == "heds":
-        from evaluation.reports.datasheet import datasheet
-
         return as_markdown(datasheet(report))
     if form == "html":
-        from evaluation.reports.charts import draw_chart
-
         charts = {title: draw_chart(report, name, "svg") for name, title in TITLES.items()}
         return as_html(report_document(report), charts)
     return _render(report_document(report), form, tables)

@@ -7,17 +7,14 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TypeVar
 
 from django.conf import settings
 from django.core.cache.backends.filebased import FileBasedCache
 
 from evaluation.analysis.rouge import Scored, Scoring, score_outputs
 
-T = TypeVar("T")
 
-
-def stored(inputs: Sequence[object], compute: Callable[[], T]) -> T:
+def stored[T](inputs: Sequence[object], compute: Callable[[], T]) -> T:
     cache = FileBasedCache(str(settings.HOME / "scores"), {"TIMEOUT": None})
     key = hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
     result = cache.get(key)

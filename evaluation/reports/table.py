@@ -69,7 +69,7 @@ class Table:
 
     @cached_property
     def cells(self) -> list[list[Cell]]:
-        return [list(map(_cell, self.columns, row)) for row in self.rows]
+        return [list(map(_cell, self.columns, row, strict=True)) for row in self.rows]
 
     @property
     def html_rows(self) -> SafeString:
@@ -90,7 +90,7 @@ class Table:
         ]
         return _distinct([*header, *self.marks]), [row + ["true"] * len(self.marks) for row in rows]
 
-    def without_empty(self, *keys: str) -> "Table":
+    def without_empty(self, *keys: str) -> Table:
         """Drops each of these columns in which no row has a value."""
         kept = [
             index
@@ -119,14 +119,14 @@ class Document:
     def tables(self) -> dict[str, Table]:
         return {table.key: table for section in self.sections for table in section.tables}
 
-    def without_details(self) -> "Document":
+    def without_details(self) -> Document:
         sections = [
             replace(section, tables=[table for table in section.tables if not table.detail])
             for section in self.sections
         ]
         return replace(self, sections=sections)
 
-    def only(self, keys: Iterable[str]) -> "Document":
+    def only(self, keys: Iterable[str]) -> Document:
         return Document("", [Section("tables", "", tables=[self.tables[key] for key in keys])])
 
 

@@ -1,6 +1,7 @@
 """Storing the three systems that learn nothing, so that tables and studies can use them."""
 
 from collections.abc import Callable, Sequence
+from itertools import batched
 
 from evaluation.analysis.trivial import best_fixed_string, nearest_setups
 from evaluation.models import Corpus, Output, Split, System
@@ -26,8 +27,7 @@ def add_trivial_systems(corpus: Corpus, split: str = Split.TEST) -> list[System]
                 for joke, punchline in zip(setups, write(corpus, [*setups.values()]), strict=True)
             ]
             # A transaction for each part, so that no rater waits for the whole.
-            for start in range(0, len(outputs), ROWS_AT_ONCE):
-                part = outputs[start : start + ROWS_AT_ONCE]
+            for part in batched(outputs, ROWS_AT_ONCE, strict=False):
                 Output.objects.bulk_create(part, ignore_conflicts=True)
         systems.append(system)
     return systems

@@ -20,6 +20,7 @@ from modeling.examples import Example
 from modeling.presets import MODELS
 from modeling.sampling import Sampling
 from modeling.writer import Writer
+lazy from evaluation.systems.consensus import most_agreed
 
 
 def generate_chunk(work: Work) -> None:
@@ -60,8 +61,6 @@ def _write(system: System, examples: Sequence[Example]) -> tuple[list[str], dict
     writer = writer_for(system)
     if system.settings.get("ablation") != Ablation.CONSENSUS:
         return writer.punchlines(examples), writer.settings
-    from evaluation.systems.consensus import most_agreed  # scikit-learn is slow to import
-
     sampling = Sampling()
     rules = {name: writer.settings[name] for name in ("no_repeat", "max_pieces")}
     punchlines = [most_agreed(writer.samples(example, sampling)) for example in examples]

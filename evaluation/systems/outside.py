@@ -18,6 +18,7 @@ from modeling.outside.addresses import checked_endpoint, operators_endpoint
 from modeling.outside.cleaning import Outcome, clean
 from modeling.outside.recipe import Provider, Recipe
 from modeling.presets import MODELS
+lazy from modeling.outside import endpoint, huggingface
 
 
 class ReplyCounts(NamedTuple):
@@ -108,12 +109,9 @@ def prompt_chunk(work: Work) -> None:
 def ask(system: System, examples: Sequence[Example]) -> Iterator[tuple[int, str, dict[str, Any]]]:
     """As each reply arrives: its example's position, the punchline, and how that was made."""
     recipe = Recipe(**system.settings)
-    if recipe.provider == Provider.OPENAI:
-        from modeling.outside.endpoint import replies
-    else:
-        from modeling.outside.huggingface import replies
+    provider = endpoint if recipe.provider == Provider.OPENAI else huggingface
     prompts = [recipe.prompt(example) for example in examples]
-    for position, reply in replies(recipe, prompts):
+    for position, reply in provider.replies(recipe, prompts):
         punchline, outcome = clean(reply, examples[position].setup)
         answer: dict[str, Any] = {
             "prompt": prompts[position],

@@ -17,6 +17,7 @@ from modeling.errors import UserError
 from modeling.examples import Example
 from modeling.presets import MODELS, PRESETS
 from modeling.training.progress import Progress
+lazy from modeling.training.run import train_model
 
 DEFAULT_PRESET = "laptop"
 DEFAULT_SEED = 1
@@ -77,8 +78,6 @@ def train(
     tokenizer_file: Path | None = None,
 ) -> System:
     """Train, or resume, or reuse what is finished; then make it the system's checkpoint."""
-    from modeling.training.run import train_model
-
     # The fingerprints are read first: if the jokes change meanwhile, the system is out of date.
     corpus.refresh_from_db()
     folder = train_model(

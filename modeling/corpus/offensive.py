@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+lazy from profanity_check import predict
+
 
 def flag_offensive(texts: Sequence[str]) -> list[bool]:
     if not texts:
         return []
-    from profanity_check import predict  # loads scikit-learn and the model
-
     return predict(texts).astype(bool).tolist()

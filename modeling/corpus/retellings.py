@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+lazy from sklearn.feature_extraction.text import TfidfVectorizer
 
 from modeling.corpus.splitting import Pair
 from modeling.corpus.wording import wording
@@ -25,8 +26,6 @@ Indices = NDArray[np.int64]
 
 def find_retellings(jokes: Sequence[Pair]) -> sparse.csr_array:
     """A symmetric matrix that links retellings. Equal set-ups are linked through the first."""
-    from sklearn.feature_extraction.text import TfidfVectorizer  # over a second to load
-
     firsts: dict[str, int] = {}
     same_setup = [firsts.setdefault(wording(joke.setup), i) for i, joke in enumerate(jokes)]
     del firsts

@@ -4,7 +4,7 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from modeling.errors import UserError
@@ -13,8 +13,6 @@ from modeling.knowledge.lexicon import Entry, Lexicon, Sense
 
 FORMAT = 1
 _SHARDS = 512
-
-V = TypeVar("V")
 
 
 def write_lexicon(
@@ -47,7 +45,7 @@ def _shard_name(folder: str, key: str) -> str:
     return f"{folder}/{zlib.crc32(key.encode(errors='replace')) % _SHARDS}.json"
 
 
-class _Shards(Generic[V]):
+class _Shards[V]:
     def __init__(self, archive: ZipFile, folder: str, parse: Callable[[Any], V]) -> None:
         self._archive, self._folder, self._parse = archive, folder, parse
         self._unread = set(archive.namelist())

@@ -6,13 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import chain, islice, zip_longest
-from typing import TypeVar
 
 from modeling.examples import Triple
 
 TRIPLES_PER_ENTITY = 6
 
-T = TypeVar("T")
 
 _TYPE_RELATIONS = {"instance of", "is a", "is", "isa", "is_a", "instanceof", "type"}
 _PERSON_RELATIONS = {"occupation", "sex or gender", "country of citizenship", "place of birth"}
@@ -144,6 +142,6 @@ def choose_triples(triples: Iterable[Triple]) -> tuple[Triple, ...]:
     return take_in_turns([by_relation[relation] for relation in relations], TRIPLES_PER_ENTITY)
 
 
-def take_in_turns(groups: Sequence[Sequence[T]], limit: int) -> tuple[T, ...]:
+def take_in_turns[T](groups: Sequence[Sequence[T]], limit: int) -> tuple[T, ...]:
     turns = chain.from_iterable(zip_longest(*groups))
     return tuple(islice((member for member in turns if member is not None), limit))

@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from modeling.examples import Triple
 from modeling.knowledge.entities import WORK_KINDS, Entity, choose_triples
 from modeling.knowledge.names import Names
 
-V_co = TypeVar("V_co", covariant=True)
 
-
-class Lookup(Protocol[V_co]):
-    def get(self, key: str, /) -> V_co | None: ...
+class Lookup[V](Protocol):
+    def get(self, key: str, /) -> V | None: ...
 
 
 class Sense(NamedTuple):

@@ -1,7 +1,7 @@
 """The interface through which training and beam search see every model."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 import torch
 from torch import Tensor, nn
@@ -20,10 +20,7 @@ class State(Protocol):
         """Drop what beams share, such as the encoder's states, where the mask is false."""
 
 
-S = TypeVar("S", bound=State)
-
-
-class Network(nn.Module, ABC, Generic[S]):
+class Network[S: State](nn.Module, ABC):
     """An encoder and a decoder, whose input and output share one table of embeddings."""
 
     def __init__(self, vocabulary: int, width: int, *, embedding_spread: float) -> None:

@@ -20,7 +20,7 @@ class Knowledge:
     nodes: Memory  # a row for each linked set-up
     trace: tuple[Tensor, ...] = ()  # the gates and the attention weights
 
-    def keep_setups(self, kept: Tensor) -> "Knowledge | None":
+    def keep_setups(self, kept: Tensor) -> Knowledge | None:
         linked = self.linked[kept]
         return Knowledge(linked, self.nodes[kept[self.linked]]) if linked.any() else None
 

@@ -1,7 +1,6 @@
 """A GRU encoder and decoder with additive attention (Bahdanau, Cho and Bengio 2015)."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -29,10 +28,7 @@ class RecurrentState:
         self.doubled_keys = self.doubled_keys[kept]
 
 
-R = TypeVar("R", bound=RecurrentState)
-
-
-class Recurrent(Network[R], Generic[R]):
+class Recurrent[R: RecurrentState](Network[R]):
     """What the GRU and CopyNet share. `reads` is how many reads of the set-up feed the decoder."""
 
     def __init__(self, vocabulary: int, sizes: Sizes, reads: int) -> None:

@@ -33,7 +33,7 @@ class Memory:
     values: Tensor  # the same
     bias: Tensor  # broadcasts to (rows, heads, queries, positions)
 
-    def __getitem__(self, rows: Tensor) -> "Memory":
+    def __getitem__(self, rows: Tensor) -> Memory:
         return Memory(self.keys[rows], self.values[rows], self.bias[rows])
 
     def read(self, queries: Tensor) -> tuple[Tensor, Tensor]:

@@ -84,7 +84,7 @@ def _ask(client: openai.OpenAI, recipe: Recipe, prompt: str) -> Reply:
         if error.code != "content_filter":
             raise
         return Reply(error.message, recipe.model, refused=True)
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except AttributeError, LookupError, TypeError, ValueError:
         raise UserError(
             "its reply is not a chat completion. Does the address end in /v1?"
         ) from None

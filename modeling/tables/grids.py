@@ -11,6 +11,7 @@ from modeling.tables import limits
 from modeling.tables.json_rows import json_rows
 from modeling.tables.sources import File
 from modeling.tables.text import Text, decode
+lazy from modeling.tables.workbooks import sheets
 
 NumberedCells = tuple[int, list[str]]
 
@@ -31,8 +32,6 @@ class Grid:
 
 def grids_of(file: File) -> list[Grid]:
     if file.content.startswith(ZIP_MARK):
-        from modeling.tables.workbooks import sheets
-
         return [Grid(sheet) for sheet in sheets(file)]
     limits.check_rows(max(file.content.count(b"\n"), file.content.count(b"\r")), file.name)
     if file.suffix in JSON_SUFFIXES or JSON_START.match(file.content):

@@ -59,7 +59,7 @@ def _is_json_lines(text: Text) -> bool:
     lines = filter(str.strip, iter(read_line, ""))
     try:
         DECODER.decode(next(lines, ""))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
     return any(lines)
 

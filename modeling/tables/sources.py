@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
+lazy import httpx
+
 from modeling.errors import UserError
 from modeling.tables import limits
 
@@ -62,8 +64,6 @@ def _read(path: Path, name: str) -> bytes:
 
 
 def _download(url: str) -> bytes:
-    import httpx
-
     # Raw bytes only: unpacking is left to the one place that limits it.
     headers = {"Accept-Encoding": "identity"}
     try:

@@ -39,12 +39,12 @@ class Table:
     def __contains__(self, column: str) -> bool:
         return column in self.positions
 
-    def __iter__(self) -> Iterator["Row"]:
+    def __iter__(self) -> Iterator[Row]:
         """The rows below the header that hold anything, less any repeat of the header."""
         filled = (row for row in self.all_rows() if is_filled(row.cells))
         return (row for row in filled if [*map(str.strip, row.cells)] != self.header)
 
-    def all_rows(self) -> Iterator["Row"]:
+    def all_rows(self) -> Iterator[Row]:
         """The rows below the header, empty ones too."""
         width = len(self.header)
         for number, cells in self.grid.rows():

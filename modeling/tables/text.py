@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from typing import TextIO
 
+lazy from bs4.dammit import UnicodeDammit
+
 from modeling.errors import UserError
 from modeling.tables.sources import File
 
@@ -28,8 +30,6 @@ class Text:
 
 
 def decode(file: File) -> Text:
-    from bs4.dammit import UnicodeDammit
-
     decoded = UnicodeDammit(file.content, user_encodings=["utf-8", "cp1252"])
     text, marked = decoded.unicode_markup or "", decoded.detector.sniffed_encoding
     if decoded.original_encoding != "cp1252" or marked or UTF8.search(file.content):

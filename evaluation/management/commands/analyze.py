@@ -5,6 +5,9 @@ from typing import Any
 from evaluation.management import base
 from evaluation.management.columns import add_column_option
 from evaluation.management.results import REPORT_FORMATS, add_format_options
+lazy from evaluation.analysis.scores import Scale
+lazy from evaluation.reports.analyzing import analyze
+lazy from evaluation.reports.rendering import render_report
 
 END = r"\s*(-?\d{1,9}(?:\.\d+)?)\s*"
 
@@ -38,10 +41,6 @@ class Command(base.Command):
         add_format_options(parser, REPORT_FORMATS)
 
     def handle(self, **options: Any) -> None:
-        from evaluation.analysis.scores import Scale
-        from evaluation.reports.analyzing import analyze
-        from evaluation.reports.rendering import render_report
-
         report = analyze(
             options["file"],
             scale=options["scale"] and Scale(*options["scale"]),

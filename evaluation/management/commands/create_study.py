@@ -20,6 +20,8 @@ from evaluation.studies.links import links_text, named_links
 from modeling.tables.sources import load
 from modeling.tables.text import decode
 from modeling.tables.writing import csv_text
+lazy from evaluation.reports.rendering import WRITERS
+lazy from evaluation.studies.summary import forecasts, summarise
 
 
 class Command(base.Command):
@@ -64,9 +66,6 @@ class Command(base.Command):
         )
 
     def handle(self, **options: Any) -> None:
-        from evaluation.reports.rendering import WRITERS
-        from evaluation.studies.summary import forecasts, summarise
-
         draft = draft_study(_request(options))
         links = {} if options["dry_run"] else named_links(store_study(draft))
         if options["format"] == "json":

@@ -13,6 +13,9 @@ from evaluation.studies.links import named_links
 from evaluation.systems.generation import start_generation
 from evaluation.systems.training import has_triples_to_learn_from, plan_training
 from modeling.presets import MODELS
+lazy from evaluation.demo.corpus import NAME, demo_corpus
+lazy from evaluation.demo.studies import create_demo_studies
+lazy from evaluation.systems.decoding import one_thread
 
 CAVEAT = """\
 These models trained for seconds, so they are only a demonstration, and their punchlines are mostly
@@ -48,8 +51,6 @@ class Command(base.Command):
                 self.tell("\nRun `humorlab serve` to open these links.")
 
     def prepare(self, jokes: str | None, triples: str | None) -> Study:
-        from evaluation.demo.corpus import NAME, demo_corpus
-
         self.tell(f"Jokes: {jokes or 'pyjokes'}. Triples: {triples or 'model-written sample'}.")
         corpus, put_aside = demo_corpus(jokes, triples)
         if put_aside:
@@ -57,15 +58,11 @@ class Command(base.Command):
         if study := Study.objects.filter(name=NAME).first():
             return study
 
-        from evaluation.demo.studies import create_demo_studies
-
         self.train(corpus)
         watch_jobs(start_generation(corpus))
         return create_demo_studies()
 
     def train(self, corpus: Corpus) -> None:
-        from evaluation.systems.decoding import one_thread
-
         ready = {system.name for system in corpus.systems.all() if not system.outdated_by}
         if not has_triples_to_learn_from(corpus):
             self.tell("No train joke has triples, so there is no knowledge model. Give --triples.")

@@ -4,6 +4,7 @@ from typing import Any
 
 from evaluation.management import base
 from evaluation.models import Study
+lazy from evaluation.reports.exporting import export_study
 
 
 class Command(base.Command):
@@ -24,7 +25,5 @@ class Command(base.Command):
         )
 
     def handle(self, **options: Any) -> None:
-        from evaluation.reports.exporting import export_study
-
         export = export_study(Study.named(options["study"]), options["file"], options["content"])
         self.tell(f"{export.title}: {options['file']}")

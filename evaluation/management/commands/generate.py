@@ -10,6 +10,7 @@ from evaluation.systems import outside
 from evaluation.systems.generation import Ablation, start_generation
 from modeling.errors import UserError
 from modeling.outside.recipe import Recipe
+lazy from evaluation.systems.trying import try_setup
 
 
 class Command(base.Command):
@@ -57,8 +58,6 @@ class Command(base.Command):
     def try_setup(self, corpus: Corpus, recipe: Recipe | None, options: dict[str, Any]) -> None:
         if options["limit"] or options["ablate"]:
             raise UserError("--setup goes with neither --limit nor --ablate.")
-        from evaluation.systems.trying import try_setup
-
         draft = outside.draft_system(corpus, recipe, options["name"]) if recipe else None
         punchlines = try_setup(corpus, options["setup"], options["model"], draft)
         if options["format"] == "json":

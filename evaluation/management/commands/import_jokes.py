@@ -3,6 +3,7 @@ from typing import Any
 
 from evaluation.management import base
 from evaluation.management.columns import add_column_option
+lazy from evaluation.corpora.importing import import_jokes
 
 
 class Command(base.Command):
@@ -20,8 +21,6 @@ class Command(base.Command):
         add_column_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> str:
-        from evaluation.corpora.importing import import_jokes
-
         return import_jokes(
             options["corpus"],
             options["sources"],

@@ -3,6 +3,7 @@ from typing import Any
 
 from evaluation.management import base
 from evaluation.management.columns import add_column_option
+lazy from evaluation.systems.importing import import_outputs
 
 
 class Command(base.Command):
@@ -28,8 +29,6 @@ class Command(base.Command):
         add_column_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> str:
-        from evaluation.systems.importing import import_outputs
-
         return import_outputs(
             options["corpus"],
             options["file"],

@@ -7,6 +7,7 @@ from evaluation.management import base
 from evaluation.management.columns import add_column_option
 from evaluation.models import Corpus
 from modeling.errors import UserError
+lazy from evaluation.corpora.linking import link_from_files, link_from_wikidata
 
 
 class Command(base.Command):
@@ -31,8 +32,6 @@ class Command(base.Command):
         parser.add_argument("--format", choices=["text", "json"], default="text")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from evaluation.corpora.linking import link_from_files, link_from_wikidata
-
         if options["wikidata"] and (options["entities"] or options["column"]):
             raise UserError("--entities and --column go with --triples, not with --wikidata.")
         corpus = Corpus.named(options["corpus"])

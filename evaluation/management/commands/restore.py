@@ -3,6 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from evaluation.management import base
+lazy from evaluation.backups.restoring import restore_backup
 
 
 class Command(base.Command):
@@ -12,6 +13,4 @@ class Command(base.Command):
         parser.add_argument("file", type=Path, help="a zip from `humorlab backup`")
 
     def handle(self, *, file: Path, **options: Any) -> None:
-        from evaluation.backups.restoring import restore_backup
-
         self.stdout.write(f"Restored {file} ({restore_backup(file)}).")

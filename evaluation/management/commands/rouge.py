@@ -4,6 +4,9 @@ from typing import Any
 from evaluation.management import base
 from evaluation.management.results import TABLE_FORMATS, add_format_options
 from evaluation.models import Corpus, Split
+lazy from evaluation.reports.rendering import render_rouge
+lazy from evaluation.reports.rouge import rouge_table
+lazy from evaluation.reports.trivial import add_trivial_systems
 
 
 class Command(base.Command):
@@ -36,10 +39,6 @@ class Command(base.Command):
         add_format_options(parser, TABLE_FORMATS)
 
     def handle(self, **options: Any) -> None:
-        from evaluation.reports.rendering import render_rouge
-        from evaluation.reports.rouge import rouge_table
-        from evaluation.reports.trivial import add_trivial_systems
-
         corpus = Corpus.named(options["corpus"])
         if options["trivial"] and len(add_trivial_systems(corpus, options["split"])) == 1:
             self.tell(f"{corpus} has no training jokes, so the one trivial row is the set-up.")

@@ -56,7 +56,7 @@ def inside(request: HttpRequest, pk: int) -> HttpResponse:
             raise Http404
         chunk = status.job.chunks.get()
         context |= {"setup": chunk.arguments["setup"], "status": status}
-        if status.job.state == Job.State.DONE:
+        if status.job.state == Job.State.DONE and chunk.result:
             context["insight"] = insight = read_insight(chunk.result)
             # Not the dict: a template would take a system named "items" for the method.
             context["punchlines"] = [(s, e.punchline) for s, e in insight.explanations.items()]

@@ -1,7 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from evaluation.corpora import importing
 from evaluation.models import Corpus, Job
 from modeling.tables import limits
 from tests.evaluation.views.dashboard.pages import do_waiting_work, send, text, visit
@@ -83,7 +82,7 @@ def test_a_file_is_kept_for_each_try_and_no_longer(admin_client, stored_uploads,
         seen.append(sources[0].path.exists())
         raise MemoryError
 
-    monkeypatch.setattr(importing, "import_jokes", run_out_of_memory)
+    monkeypatch.setattr("evaluation.corpora.uploads.import_jokes", run_out_of_memory)
     send(admin_client, "upload-jokes", name="new", file=file(JOKES))
     assert "MemoryError" in text(outcome(admin_client))
     assert (seen, stored_uploads()) == ([True] * 3, [])
