@@ -26,7 +26,7 @@ MOST_PRESSES = 39  # a pause follows the 40th
 
 
 def compare(options: Options) -> Iterator[Comparison]:
-    pearmuts, potatos = pearmut.install(), programs_of("potato")
+    pearmuts, potatos = programs_of("pearmut"), programs_of("potato")
     with new_site("sqlite") as site:
         ours = HumorLab(site, _jokes(options.jokes))
         with pearmut.serving(pearmuts, ours.items()) as theirs:

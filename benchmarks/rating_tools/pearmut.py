@@ -12,7 +12,6 @@ from playwright.sync_api import Page
 
 from benchmarks.client import Client
 from benchmarks.deployment.tab import CRITERIA
-from benchmarks.environments import programs_of
 from benchmarks.rating_tools.tool import RATERS, SCORE, Item, RatingPage, running
 from tests.processes import free_port
 
@@ -43,10 +42,6 @@ class Pearmut:
 
     def stored(self) -> int:
         return (self.folder / f"data/annotations/{CAMPAIGN}.jsonl").read_bytes().count(b"\n")
-
-
-def install() -> Path:
-    return programs_of("pearmut")
 
 
 @contextmanager
