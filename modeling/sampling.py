@@ -1,7 +1,7 @@
 """Drawing many punchlines for one set-up."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor
@@ -14,11 +14,12 @@ from modeling.tokenizer import END, START
 
 @dataclass(frozen=True)
 class Sampling:
-    """Each piece is drawn from the `top` likeliest."""
+    """Each piece is drawn from the `top` likeliest, and a sample is cut after `longest` pieces."""
 
-    samples: int = 256
+    samples: int = 1024
     top: int = 20
     temperature: float = 0.9
+    longest: int = 24
     seed: int = 0
 
 
@@ -30,6 +31,7 @@ def sample(
 
     Samples that begin alike share a row, so a likely beginning is computed once.
     """
+    decoding = replace(decoding, max_pieces=min(decoding.max_pieces, sampling.longest))
     state, device = network.encode(batch), batch.setups.device
     generator = torch.Generator(device).manual_seed(sampling.seed)
     written = torch.full((1, 1), START, device=device)

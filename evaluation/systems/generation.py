@@ -11,7 +11,7 @@ from modeling.errors import UserError
 
 SETUPS_PER_CHUNK = 256
 PROMPTS_PER_CHUNK = 32
-SAMPLED_SETUPS_PER_CHUNK = 32
+SAMPLED_SETUPS_PER_CHUNK = 16
 
 
 class Ablation(StrEnum):

@@ -42,6 +42,13 @@ def test_punchlines_are_drawn_as_often_as_the_model_says(model, top):
         assert drawn[pieces] == pytest.approx(share * sampling.samples, abs=DECODING.max_pieces + 1)
 
 
+@pytest.mark.parametrize(("longest", "expected"), [(2, 2), (9, DECODING.max_pieces)])
+def test_the_lower_cap_ends_a_sample(longest, expected):
+    made, sampling = network("gru", VOCABULARY).eval(), Sampling(temperature=2, longest=longest)
+    drawn = sample(made, batch_of(SETUPS[:1]), ALPHABET, DECODING, sampling)
+    assert max(map(len, drawn)) == expected
+
+
 def test_the_seed_alone_decides_the_draw():
     made, sampling = network("gru", VOCABULARY).eval(), Sampling(samples=8, temperature=2)
     first, again, other = (
