@@ -56,7 +56,7 @@ def main() -> None:
     else:
         # Libraries and tables make many objects that live to the end, so collect seldom.
         gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+        atexit.register(skip_last_collection)
         try:
             run_command(arguments)
         except KeyboardInterrupt:
@@ -67,6 +67,14 @@ def main() -> None:
             sys.exit(141)
         except (UserError, OSError) as error:
             sys.exit(f"Error: {error}")
+
+
+def skip_last_collection() -> None:
+    """Unless training has loaded Triton, which would report its uncollected objects as leaks."""
+    if "triton" in sys.modules:
+        gc.unfreeze()
+    else:
+        gc.freeze()
 
 
 def run_command(arguments: list[str]) -> None:

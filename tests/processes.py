@@ -30,6 +30,7 @@ class Installation:
             stdout, stderr = process.communicate(timeout=600)
         assert bool(process.returncode) == fails, stderr
         assert "Traceback" not in stderr, stderr
+        assert "leaked" not in stderr, stderr
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
     @contextmanager
