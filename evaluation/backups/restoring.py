@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from posixpath import basename
 from typing import IO, Any
@@ -25,10 +24,9 @@ from pydantic import TypeAdapter
 
 from evaluation.backups import layout
 from evaluation.backups.layout import Manifest, Table, Versioned
-from evaluation.bulk import insert_values
+from evaluation.bulk import in_chunks, insert_values
 from modeling.errors import UserError
 
-ROWS_AT_ONCE = 2000
 MADE_BY_MIGRATING = ("contenttypes.contenttype", "auth.permission")
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, SuspiciousFileOperation),
@@ -137,7 +135,7 @@ def _insert_rows(backup: Backup, label: str, model: type[Model], table: Table) -
 
     member = backup.open(layout.rows_member(label))
     with io.TextIOWrapper(member, "ascii") as lines:
-        while rows := [values(line) for line in islice(lines, ROWS_AT_ONCE)]:
+        for rows in in_chunks(map(values, lines)):
             insert_values(model, fields, rows)
     if model._base_manager.count() != table.rows:
         raise ValueError(f"{label} should have {table.rows:,} rows")
